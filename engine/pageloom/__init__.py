@@ -1,0 +1,28 @@
+"""Pageloom turns PDFs and scans into structured documents without anything leaving the computer."""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+# onnxruntime reads this when it is imported. Child processes inherit it.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+from pageloom.document.findings import Doubt, Finding
+from pageloom.document.reading import Block, Kind
+from pageloom.document.tree import Document, Node
+from pageloom.errors import InputError, LibraryError, OutputError, PageloomError, PasswordError, UsageError
+
+if TYPE_CHECKING:
+    from pageloom.jobs.api import convert, save, to_json, to_markdown
+
+__all__ = [
+    "Block", "Document", "Doubt", "Finding", "InputError", "Kind", "LibraryError", "Node", "OutputError",
+    "PageloomError", "PasswordError", "UsageError", "convert", "save", "to_json", "to_markdown",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:  # noqa: ANN401
+    """The pipeline takes most of a second to import, which `pageloom --help` need not pay."""
+    if name in __all__:
+        return getattr(import_module("pageloom.jobs.api"), name)
+    raise AttributeError(f"module 'pageloom' has no attribute {name!r}")

@@ -1,0 +1,3 @@
+from pageloom.cli.main import main
+
+main()

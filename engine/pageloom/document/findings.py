@@ -1,0 +1,27 @@
+"""Doubts about a result, each pointing at a block, a page or the whole file."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Doubt(StrEnum):
+    FILE_REPAIRED = "file_repaired"
+    PAGE_FAILED = "page_failed"
+    UNREADABLE_TEXT = "unreadable_text"
+    LOW_CONFIDENCE = "low_confidence"
+    TEXT_LAYER_REPLACED = "text_layer_replaced"
+    UNKNOWN_CHARACTERS = "unknown_characters"
+    READERS_DISAGREE = "readers_disagree"
+    FORMULA_AS_PICTURE = "formula_as_picture"
+    UNCERTAIN_JOIN = "uncertain_join"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A doubt. `readings` holds the texts in question, the one in the output first."""
+
+    kind: Doubt
+    message: str
+    page: int | None = None
+    block: str | None = None
+    readings: tuple[str, ...] = ()

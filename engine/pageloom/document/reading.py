@@ -1,0 +1,92 @@
+"""What a reader found on one page. A reading is never changed once it is stored."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from pageloom.document.findings import Finding
+from pageloom.document.geometry import Box
+from pageloom.document.table import Table
+from pageloom.document.text import Spans, plain
+
+
+class Kind(StrEnum):
+    HEADING = "heading"
+    PARAGRAPH = "paragraph"
+    LIST_ITEM = "list_item"
+    CODE = "code"
+    FORMULA = "formula"
+    TABLE = "table"
+    FIGURE = "figure"
+    CAPTION = "caption"
+    NOTE = "note"
+    FOOTNOTE = "footnote"
+    CONTENTS_ENTRY = "contents_entry"
+    ASIDE = "aside"
+    UNREAD = "unread"
+    HEADER = "header"
+    FOOTER = "footer"
+    PAGE_NUMBER = "page_number"
+    WATERMARK = "watermark"
+
+
+FURNITURE = frozenset({Kind.HEADER, Kind.FOOTER, Kind.PAGE_NUMBER, Kind.WATERMARK})
+VISUALS = frozenset({Kind.TABLE, Kind.FIGURE})
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """How a block of text is set. Lengths other than `size` are in ems."""
+
+    size: float
+    font: str = ""  # empty on scans, where size and weight are estimates
+    bold: bool = False
+    italic: bool = False
+    underlined: bool = False
+    color: int = 0
+    lines: int = 1
+    indent: float = 0.0  # of the first line against the others
+    room: float = 0.0  # left free at the end of the last line
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    id: str
+    page: int
+    kind: Kind
+    box: Box  # 0 to 1 on the upright page
+    reader: str
+    spans: Spans = ()
+    table: Table | None = None
+    picture: str | None = None
+    marker: str = ""  # the bullet, number or footnote mark with which the text starts
+    look: Look | None = None
+    tagged_level: int | None = None  # from a tagged PDF's H1 to H6
+
+    @property
+    def text(self) -> str:
+        return plain(self.spans)
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A page in points, after turning it `rotation` degrees clockwise to make its text upright."""
+
+    number: int
+    width: float
+    height: float
+    rotation: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class PageReading:
+    page: Page
+    blocks: tuple[Block, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    pictures: dict[str, bytes] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    level: int
+    title: str
+    page: int

@@ -1,0 +1,129 @@
+"""Styled text, and what every stage needs to know about scripts, numbers and line ends."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+_CJK = (
+    "\u2e80-\u2fdf\u3000-\u30ff\u31f0-\u31ff\u3400-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff9f"
+    "\U00020000-\U0003ffff"
+)
+CJK = re.compile(f"[{_CJK}]")
+_NUMBER = re.compile(
+    r"[(\[<>≤≥~≈±+\-−–]?\s*(?:[A-Z]{0,3}[$€£¥₹￥])?\s*[(+\-−–]?\s*"
+    r"(?:\d[\d.,'’\u00a0\u202f ]*|[.,]\d+)\s*[%‰$€£¥₹元]?\s*[)\]]?[%*†‡]*"
+)
+_SENTENCE_END = re.compile(r"[.。?!？！؟۔।:：;；][’”'\"）」』】》»\])]*$")
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A run of text in one style."""
+
+    text: str
+    bold: bool = False
+    italic: bool = False
+    code: bool = False
+    struck: bool = False
+    superscript: bool = False
+    subscript: bool = False
+    link: str | None = None
+    # A hyphen that ended a printed line. Only the whole document can tell whether it is real.
+    line_end_hyphen: bool = False
+    # Set in the tree only: the id of the footnote that this mark refers to.
+    footnote: str | None = None
+
+
+Spans = tuple[Span, ...]
+
+
+def plain(spans: Iterable[Span]) -> str:
+    return "".join(span.text for span in spans)
+
+
+def squeeze(text: str) -> str:
+    """Letters and digits only, case-folded: the form in which two readings are compared."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def is_number(text: str) -> bool:
+    """Whether the text is one amount, with any sign, currency or brackets."""
+    return len(text) < 40 and _NUMBER.fullmatch(text.strip()) is not None
+
+
+def ends_sentence(text: str) -> bool:
+    return _SENTENCE_END.search(text.rstrip()[-12:]) is not None
+
+
+@lru_cache(maxsize=8192)
+def direction(text: str) -> str:
+    """ "R" or "L" by the first letter; otherwise "N" for a number and "" for punctuation."""
+    classes = [unicodedata.bidirectional(character) for character in text]
+    for name in classes:
+        if name in ("L", "R", "AL"):
+            return "L" if name == "L" else "R"
+    return "N" if "EN" in classes or "AN" in classes else ""
+
+
+def is_right_to_left(texts: Iterable[str]) -> bool:
+    balance = sum(len(text) * {"R": 1, "L": -1}.get(direction(text), 0) for text in texts)
+    return balance > 0
+
+
+def coalesce(spans: Iterable[Span]) -> Spans:
+    """Merge neighbours of one style and drop empty spans."""
+    merged: list[Span] = []
+    for span in spans:
+        if merged and replace(merged[-1], text=span.text) == span:
+            merged[-1] = replace(span, text=merged[-1].text + span.text)
+        elif span.text:
+            merged.append(span)
+    return tuple(merged)
+
+
+def without_prefix(spans: Spans, length: int) -> Spans:
+    kept = []
+    for span in spans:
+        kept.append(replace(span, text=span.text[max(length, 0) :]))
+        length -= len(span.text)
+    return coalesce(kept)
+
+
+def join_lines(upper: Spans, lower: Spans) -> Spans:
+    """Run two printed lines together, with a space only where the script and the line end want one."""
+    if not upper or not lower:
+        return upper + lower
+    *kept, last = upper
+    tail, head = plain(upper[-3:]), lower[0].text
+    if tail[-1] == "\u00ad":
+        return coalesce([*kept, replace(last, text=last.text[:-1]), *lower])
+    if tail[-1] in "-‐" and tail[-2:-1].isalnum():
+        hyphen = replace(last, text=tail[-1], line_end_hyphen=True)
+        return coalesce([*kept, replace(last, text=last.text[:-1]), hyphen, *lower])
+    closed_up = tail[-1] in "—–/" and tail[-2:-1].strip() != ""
+    inside_address = last.link is not None and last.link == lower[0].link and tail.split()[-1] in last.link
+    if closed_up or CJK.match(tail[-1]) or CJK.match(head) or (inside_address and "/" in tail):
+        return coalesce([*upper, *lower])
+    return coalesce([*upper, space_between(last, lower[0]), *lower])
+
+
+def space_between(left: Span, right: Span) -> Span:
+    """A space with only the styles that both sides share."""
+    return Span(
+        " ",
+        bold=left.bold and right.bold,
+        italic=left.italic and right.italic,
+        code=left.code and right.code,
+        struck=left.struck and right.struck,
+        link=left.link if left.link == right.link else None,
+    )
+
+
+def broken_word(spans: Spans, index: int) -> str:
+    """The word around the line-end hyphen at `index`, as "first|second"."""
+    before = re.search(r"[\w-]*$", plain(spans[max(index - 2, 0) : index])[-60:])
+    after = re.match(r"[\w-]*", plain(spans[index + 1 : index + 2]))
+    assert before and after
+    return f"{before[0]}|{after[0]}"

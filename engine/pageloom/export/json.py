@@ -1,0 +1,168 @@
+"""The tree as JSON. These types are the published format: the schema is generated from them."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from pageloom.document import reading, table, text, tree
+from pageloom.document.findings import Doubt
+from pageloom.document.reading import Kind
+
+_Share = Annotated[float, Meta(ge=0, le=1)]
+Box = Annotated[
+    tuple[_Share, _Share, _Share, _Share],
+    Meta(description="Left, top, right and bottom, as shares of the upright page from its top left corner."),
+]
+
+
+class Page(Struct):
+    """The size in points after turning the page `rotation` degrees clockwise to make its text upright."""
+
+    number: int
+    width: float
+    height: float
+    rotation: float
+
+
+class Span(Struct, omit_defaults=True):
+    """A run of text in one style. `footnote` is the id of the node to which this mark refers."""
+
+    text: str
+    bold: bool = False
+    italic: bool = False
+    code: bool = False
+    struck: bool = False
+    superscript: bool = False
+    subscript: bool = False
+    link: str | None = None
+    footnote: str | None = None
+
+
+class Block(Struct):
+    """A part of one page, as its reader found it."""
+
+    id: str
+    page: int
+    box: Box
+    reader: str
+
+
+class Cell(Struct, omit_defaults=True):
+    """Placed by its top left slot, from 0. `spans` is given only where the text has a style."""
+
+    row: int
+    column: int
+    row_span: int
+    column_span: int
+    text: str
+    page: int
+    box: Box
+    spans: tuple[Span, ...] = ()
+
+
+class Table(Struct):
+    """Every slot of the grid is covered by exactly one cell."""
+
+    rows: int
+    columns: int
+    header_rows: int
+    cells: list[Cell]
+
+
+class Node(Struct, omit_defaults=True):
+    """A heading with its section, a list item with its sub-items, a figure or table with its captions
+    and notes, or a leaf. It has several blocks where it was joined across a break."""
+
+    id: str
+    kind: Kind
+    text: str
+    blocks: list[Block]
+    level: int | None = None
+    marker: str = ""
+    spans: tuple[Span, ...] = ()
+    table: Table | None = None
+    picture: Annotated[str, Meta(description="A path relative to the JSON file.")] | None = None
+    decided_by: tuple[str, ...] = ()
+    children: tuple["Node", ...] = ()
+
+
+class Finding(Struct):
+    """A doubt. `readings` holds the texts in question, the one in the output first."""
+
+    kind: Doubt
+    message: str
+    page: int | None
+    block: str | None
+    readings: tuple[str, ...]
+
+
+class Document(Struct):
+    """A converted document. `furniture` holds running headers, footers, page numbers and watermarks."""
+
+    format: Literal["pageloom"]
+    version: Literal[1]
+    source: str
+    structurer: str
+    pages: list[Page]
+    body: list[Node]
+    furniture: list[Node]
+    findings: list[Finding]
+
+
+def to_json_text(document: tree.Document, picture_folder: str) -> str:
+    published = Document(
+        format="pageloom",
+        version=1,
+        source=document.origin.name,
+        structurer=document.structurer,
+        pages=msgspec.convert(document.pages, list[Page], from_attributes=True),
+        body=[_node(node, picture_folder) for node in document.body],
+        furniture=[_node(node, picture_folder) for node in document.furniture],
+        findings=msgspec.convert(document.findings, list[Finding], from_attributes=True),
+    )
+    return _formatted(published)
+
+
+def schema_text() -> str:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return _formatted(dialect | msgspec.json.schema(Document))
+
+
+def _formatted(value: Document | dict[str, Any]) -> str:
+    return msgspec.json.format(msgspec.json.encode(value), indent=1).decode() + "\n"
+
+
+def _node(node: tree.Node, picture_folder: str) -> Node:
+    return Node(
+        id=node.id,
+        kind=node.kind,
+        text=node.text,
+        blocks=[_block(block) for block in node.blocks],
+        level=node.level,
+        marker=node.marker,
+        spans=_styles(node.spans),
+        table=_table(node.table) if node.table else None,
+        picture=f"{picture_folder}/{node.picture}" if node.picture else None,
+        decided_by=node.decided_by,
+        children=tuple(_node(child, picture_folder) for child in node.children),
+    )
+
+
+def _block(block: reading.Block) -> Block:
+    return Block(block.id, block.page, (*block.box,), block.reader)
+
+
+def _styles(spans: text.Spans) -> tuple[Span, ...]:
+    if all(span == text.Span(span.text) for span in spans):
+        return ()
+    return msgspec.convert(spans, tuple[Span, ...], from_attributes=True)
+
+
+def _table(grid: table.Table) -> Table:
+    cells = [
+        Cell(c.row, c.column, c.row_span, c.column_span, c.text, c.page, (*c.box,), _styles(c.spans))
+        for row in grid.rows()
+        for c in row
+    ]
+    return Table(grid.row_count, grid.column_count, grid.header_rows, cells)

@@ -1,0 +1,38 @@
+"""A pipe table where the grid is simple, and an HTML table where it has spans."""
+
+from dataclasses import replace
+
+from pageloom.document.table import Cell, Table
+from pageloom.document.text import Spans, coalesce
+from pageloom.export.markdown_inline import to_html, to_markdown
+
+
+def table_markdown(table: Table) -> str:
+    if any(cell.row_span > 1 or cell.column_span > 1 for cell in table.cells):
+        return _html(table)
+    rows = [[to_markdown(_content(cell, table), {}) for cell in row] for row in table.rows()]
+    if not table.header_rows:  # a pipe table must have a header, and data must not pose as one
+        rows.insert(0, [""] * table.column_count)
+    rows.insert(1, ["---"] * table.column_count)
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _content(cell: Cell, table: Table) -> Spans:
+    return (
+        coalesce(replace(span, bold=False) for span in cell.spans)
+        if cell.row < table.header_rows
+        else cell.spans
+    )
+
+
+def _html(table: Table) -> str:
+    lines = []
+    for row in table.rows():
+        cells = ""
+        for cell in row:
+            tag = "th" if cell.row < table.header_rows else "td"
+            extents = {"rowspan": cell.row_span, "colspan": cell.column_span}
+            attributes = "".join(f' {name}="{count}"' for name, count in extents.items() if count > 1)
+            cells += f"<{tag}{attributes}>{to_html(_content(cell, table))}</{tag}>"
+        lines.append(f"<tr>{cells}</tr>")
+    return "\n".join(["<table>", *lines, "</table>"])

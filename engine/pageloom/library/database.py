@@ -1,0 +1,39 @@
+"""Where the library lives, and how it is opened."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import platformdirs
+from sqlite_utils import Database
+
+from pageloom.errors import LibraryError
+from pageloom.library.migrations import migrate
+
+
+def library_path() -> Path:
+    home = os.environ.get("PAGELOOM_HOME") or platformdirs.user_data_dir("pageloom", appauthor=False)
+    return Path(home).expanduser() / "library.sqlite"
+
+
+@contextmanager
+def open_library() -> Iterator[Database]:
+    path = library_path()
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise LibraryError(f"the library {path} cannot be created: {error.strerror}") from error
+    try:
+        with closing(sqlite3.connect(path, timeout=60)) as connection:
+            db = Database(connection, execute_plugins=False)
+            migrate(db)
+            with suppress(sqlite3.OperationalError):  # another process is switching it at this moment
+                db.enable_wal()
+            db.execute("PRAGMA secure_delete = ON")
+            yield db
+    except sqlite3.Error as error:
+        raise LibraryError(f"the library {path} cannot be used: {error}") from error

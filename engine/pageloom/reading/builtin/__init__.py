@@ -1,0 +1,1 @@
+"""The reader that needs no download: text layer or classic OCR, plus layout analysis."""

@@ -1,0 +1,130 @@
+"""Finishes drafts: boxes on the page, type style, cropped pictures and the doubts about their words."""
+
+import hashlib
+import io
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from PIL import Image
+
+from pageloom.document.findings import Doubt, Finding
+from pageloom.document.geometry import WHOLE_PAGE, Box
+from pageloom.document.reading import Block, Kind, Look, Page, PageReading
+from pageloom.document.text import is_right_to_left
+from pageloom.reading.builtin.draft import Draft
+from pageloom.reading.builtin.glyphs import UNKNOWN
+from pageloom.reading.builtin.lines import LAYOUT, OCR, TEXT_LAYER, share, usual_size, words_of
+from pageloom.reading.builtin.sheet import Sheet
+from pageloom.reading.reader import block_id
+from pageloom.sources.page import PageView
+
+_PICTURED = (Kind.FIGURE, Kind.FORMULA, Kind.UNREAD)
+_PICTURE_SCALE = 200 / 72
+
+
+def finish(number: int, sheet: Sheet, drafts: list[Draft]) -> PageReading:
+    view = sheet.view
+    blocks, pictures = [], {}
+    findings = [replace(finding, page=number) for finding in sheet.findings]
+    for index, draft in enumerate(drafts):
+        block = _block(number, index, draft, drafts, view)
+        if draft.kind in _PICTURED:
+            name, data = _crop(view, draft.box)
+            pictures[name], block = data, replace(block, picture=name)
+        blocks.append(block)
+        findings += [replace(doubt, page=number, block=block.id) for doubt in _doubts(draft)]
+    width, height = (round(side / view.zoom, 2) for side in view.bounds[2:])
+    page = Page(number, width, height, round((view.rotation + 180) % 360 - 180, 2))
+    return PageReading(page, tuple(blocks), tuple(findings), pictures)
+
+
+def _block(number: int, index: int, draft: Draft, drafts: list[Draft], view: PageView) -> Block:
+    def on_page(box: Box) -> Box:
+        box = box.scaled(1 / view.bounds.width, 1 / view.bounds.height).clipped(WHOLE_PAGE)
+        return Box(*(round(float(value), 4) for value in box))
+
+    words = words_of(draft.rows)
+    readers = {word.reader for word in words}
+    levels = {word.tagged_level for word in words}
+    table = draft.table
+    if table:
+        table = replace(table, cells=tuple(replace(c, page=number, box=on_page(c.box)) for c in table.cells))
+    return Block(
+        id=block_id(number, index),
+        page=number,
+        kind=draft.kind,
+        box=on_page(draft.box),
+        reader=OCR if OCR in readers else TEXT_LAYER if readers else LAYOUT,
+        spans=draft.spans,
+        table=table,
+        marker=draft.marker,
+        look=_look(draft, drafts) if words and draft.kind not in _PICTURED else None,
+        tagged_level=max(level or 0 for level in levels) or None if words else None,
+    )
+
+
+def _look(draft: Draft, drafts: list[Draft]) -> Look:
+    words, rows = words_of(draft.rows), draft.rows
+    size = usual_size(words)
+    faces: Counter[tuple[str, int]] = Counter()
+    for word in words:
+        faces[word.face.font, word.face.color] += sum(map(str.isalpha, word.text))
+    font, color = faces.most_common(1)[0][0]
+    column = draft.box
+    if len(rows) < 3:  # too few lines to show where the column's edges are
+        around = [
+            d
+            for d in drafts
+            if len(d.rows) > 1 and d.spans and draft.box.overlap_x(d.box) > 0.8 * draft.box.width
+        ]
+        nearest = min((d.box for d in around if d is not draft), key=draft.box.distance, default=draft.box)
+        column = nearest if len(rows) == 1 or nearest.width < 1.3 * column.width else column
+    if is_right_to_left(word.text for word in words):
+        indent, room = rows[-1].box.right - rows[0].box.right, rows[-1].box.left - column.left
+    else:
+        margin = rows[1].box.left if len(rows) > 1 else column.left
+        indent, room = rows[0].box.left - margin, column.right - rows[-1].box.right
+    return Look(
+        size=round(float(size), 1),
+        font=font,
+        bold=share(words, "bold") > 0.8,
+        italic=share(words, "italic") > 0.8,
+        underlined=share(words, "underlined") > 0.7,
+        color=color,
+        lines=len(rows),
+        indent=round(float(indent / size), 1),
+        room=round(float(max(room, 0) / size), 1),
+    )
+
+
+def _crop(view: PageView, box: Box) -> tuple[str, bytes]:
+    image = view.image(_PICTURE_SCALE, box.grown(2).clipped(view.bounds))
+    is_photo = image.convert("RGB").resize((128, 128), Image.Resampling.NEAREST).getcolors(4000) is None
+    image.save(file := io.BytesIO(), "JPEG" if is_photo else "PNG", quality=90)
+    data = file.getvalue()
+    return f"{hashlib.sha256(data).hexdigest()[:12]}.{'jpg' if is_photo else 'png'}", data
+
+
+def _doubts(draft: Draft) -> Iterator[Finding]:
+    if draft.kind is Kind.UNREAD:
+        message = (
+            "This text could not be read and is kept as a picture; its script may be unknown to the OCR."
+        )
+        yield Finding(Doubt.UNREADABLE_TEXT, message)
+    if draft.kind is Kind.FORMULA:
+        yield Finding(
+            Doubt.FORMULA_AS_PICTURE, "This formula could not be transcribed and is kept as a picture."
+        )
+    if draft.kind in _PICTURED:
+        return
+    words = words_of(draft.rows)
+    yield from (word.doubt for word in words if word.doubt)
+    if unknown := tuple(word.text for word in words if UNKNOWN in word.text):
+        yield Finding(
+            Doubt.UNKNOWN_CHARACTERS, f"The PDF does not say which character {UNKNOWN} is.", readings=unknown
+        )
+    # A wrong digit costs more than a wrong letter, so it takes less to doubt one.
+    unsure = [w.text for w in words if w.confidence < (0.8 if any(map(str.isdigit, w.text)) else 0.5)]
+    if unsure:
+        yield Finding(Doubt.LOW_CONFIDENCE, "The OCR is unsure of some words here.", readings=tuple(unsure))

@@ -1,0 +1,60 @@
+"""Weighs the invisible text that other programs lay over scans against our own reading."""
+
+import re
+from dataclasses import replace
+
+from pageloom.document.findings import Doubt, Finding
+from pageloom.document.text import squeeze
+from pageloom.reading.builtin.legibility import is_legible
+from pageloom.reading.builtin.lines import Face, Line, Word
+from pageloom.reading.builtin.ocr_engine import alphabet
+from pageloom.reading.builtin.ocr_line import OcrLine
+from pageloom.sources.page import PageView
+
+
+def mark_covered(view: PageView, words: list[Word]) -> None:
+    """Some scanners put their text under the picture instead of making it invisible."""
+    log = view.page.get_bboxlog()
+    last_text = max((index for index, (kind, _) in enumerate(log) if kind == "fill-text"), default=-1)
+    covers = [view.place(rect) for kind, rect in log[last_text + 1 :] if kind == "fill-image"]
+    if any(cover.area > 0.8 * view.bounds.area for cover in covers) and not _is_see_through(view):
+        for word in words:
+            word.hidden = True
+
+
+def _is_see_through(view: PageView) -> bool:
+    return any(image[1] for image in view.page.get_images())
+
+
+def reconcile(lines: list[OcrLine], hidden: list[Word]) -> tuple[list[OcrLine], list[Word]]:
+    """The OCR lines that stand, and the hidden words that replace the others."""
+    kept, adopted = [], []
+    unclaimed = set(hidden)
+    for line in lines:
+        under = sorted(
+            (word for word in unclaimed if line.box.holds_center_of(word.box)), key=lambda w: w.box.left
+        )
+        unclaimed.difference_update(under)
+        stated = Line(under).text if under else ""
+        if under and (not is_legible([line]) or _has_letters_beyond_ocr(stated)):
+            adopted += under
+            continue
+        kept.append(line)
+        if squeeze(stated) == squeeze(line.text):
+            for word in line.words:
+                word.confidence = 1.0
+        elif under and line.words and _digits(stated) != _digits(line.text):
+            message = "The page and its hidden text layer give different numbers; the page's are used."
+            line.words[0].doubt = Finding(Doubt.READERS_DISAGREE, message, readings=(line.text, stated))
+    strays = [word for word in hidden if word in unclaimed]
+    if len(adopted) > len(hidden) / 2:  # the layer is in a script that even the detector partly misses
+        adopted += strays
+    return kept, [replace(word, face=Face(), hidden=False) for word in adopted]
+
+
+def _has_letters_beyond_ocr(text: str) -> bool:
+    return sum(character.isalpha() and character not in alphabet() for character in text) > 0.08 * len(text)
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", squeeze(text))

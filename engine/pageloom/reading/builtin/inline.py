@@ -1,0 +1,110 @@
+"""Rows of words as styled text in reading order."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median
+
+from pageloom.document.text import (
+    CJK,
+    Span,
+    Spans,
+    coalesce,
+    direction,
+    is_right_to_left,
+    join_lines,
+    plain,
+    space_between,
+)
+from pageloom.reading.builtin.bidi import MIRRORED, has_mirrored_brackets, reading_order
+from pageloom.reading.builtin.lines import Line, Word, are_spaced, words_of
+
+
+def flowing_text(rows: Sequence[Line]) -> Spans:
+    words = words_of(rows)
+    right_to_left = is_right_to_left(word.text for word in words)
+    spans: Spans = ()
+    for row in rows:
+        spans = spans[:-3] + join_lines(spans[-3:], _row_spans(row, right_to_left))
+    if right_to_left and has_mirrored_brackets(plain(spans)):
+        spans = tuple(replace(span, text=span.text.translate(MIRRORED)) for span in spans)
+    return spans
+
+
+def verbatim_text(rows: Sequence[Line]) -> Spans:
+    """Code, with its indentation, alignment and blank lines."""
+    words = words_of(rows)
+    pitch = max(median([w.box.width / len(w.text) for w in words if w.text.isascii()] or [rows[0].size]), 1)
+    margin = min(row.box.left for row in rows)
+    leading = min((b.baseline - a.baseline for a, b in pairwise(rows)), default=0)
+    text = ""
+    for above, row in zip([None, *rows], rows, strict=False):
+        if above:
+            text += "\n\n" if row.baseline - above.baseline > 1.6 * max(leading, row.size) else "\n"
+        edge = margin
+        for word in row.words:
+            text += (
+                " " * max(round((word.box.left - edge) / pitch), word.spaced and edge > margin) + word.text
+            )
+            edge = word.box.right
+    return (Span(text, code=True),)
+
+
+def _row_spans(row: Line, right_to_left: bool) -> Spans:
+    words = row.words
+    order: Sequence[int] = range(len(words))
+    if right_to_left or any(direction(word.text) == "R" for word in words):
+        words = [piece for word in words for piece in _punctuation_apart(word)]
+        order = reading_order([word.text for word in words], right_to_left)
+    spans: list[Span] = []
+    previous = None
+    for index in order:
+        span = _span(words[index], row)
+        if previous is not None and _space_before(words, previous, index, right_to_left, order):
+            spans.append(space_between(spans[-1], span))
+        spans.append(span)
+        previous = index
+    return coalesce(spans)
+
+
+def _space_before(
+    words: list[Word], previous: int, index: int, right_to_left: bool, order: Sequence[int]
+) -> bool:
+    if abs(index - previous) == 1:
+        seam = max(index, previous)
+    else:  # into or out of a stretch in the other direction: the seam is where all read so far ends
+        done = order[: order.index(index)]
+        seam = min(done) if right_to_left else max(done) + 1
+    left, right = words[seam - 1], words[seam]
+    if (
+        CJK.match(left.text[-1])
+        and CJK.match(right.text)
+        and right.box.left - left.box.right < 0.8 * right.size
+    ):
+        return False
+    return are_spaced(left, right)
+
+
+def _punctuation_apart(word: Word) -> list[Word]:
+    """Beside right-to-left text, the punctuation around a Latin word or a number follows the line."""
+    parts = re.fullmatch(r"([^\w$€£]*)(.*?[\w%])?(\W*)", word.text)
+    if direction(word.text) == "R" or word.angle or parts is None:
+        return [word]
+    texts = [*parts[1], *([parts[2]] if parts[2] else []), *parts[3]]
+    return [replace(word, text=text, spaced=word.spaced and not index) for index, text in enumerate(texts)]
+
+
+def _span(word: Word, row: Line) -> Span:
+    rise = (row.baseline - word.baseline) / row.size if word.size < 0.9 * row.size and not word.angle else 0
+    face = word.face
+    return Span(
+        word.text[:-1].replace("\u00ad", "") + word.text[-1],
+        bold=face.bold,
+        italic=face.italic,
+        code=face.mono,
+        struck=face.struck,
+        superscript=rise > 0.18,
+        subscript=rise < -0.1,
+        link=face.link,
+    )

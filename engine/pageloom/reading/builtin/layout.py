@@ -1,0 +1,143 @@
+"""Divides a sheet into blocks. Every line ends up in exactly one."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from pageloom.document.geometry import Box, union
+from pageloom.document.labels import LIST_MARKER
+from pageloom.document.reading import Kind
+from pageloom.document.text import Span, is_right_to_left, plain
+from pageloom.reading.builtin.clusters import cluster
+from pageloom.reading.builtin.draft import Draft
+from pageloom.reading.builtin.figures import find_figures
+from pageloom.reading.builtin.ink import trace
+from pageloom.reading.builtin.inline import flowing_text
+from pageloom.reading.builtin.lines import Line, group_rows, share, usual_size, words_of
+from pageloom.reading.builtin.network import Guess, guess_layout
+from pageloom.reading.builtin.order import in_reading_order
+from pageloom.reading.builtin.paragraphs import text_drafts
+from pageloom.reading.builtin.sheet import Sheet
+from pageloom.reading.builtin.tables.finder import find_tables
+from pageloom.reading.builtin.text_kinds import PageStyle, is_code
+
+_SECTION_NUMBER = re.compile(r"(\d+\.)+\d*|[IVX]+\.")
+
+
+def lay_out(sheet: Sheet) -> list[Draft]:
+    words = words_of(sheet.lines)
+    prose_rows = [
+        line for line in sheet.lines if len(line.words) > 7 and line.text.replace(" ", "").isalpha()
+    ]
+    typewritten = share(words, "mono") > 0.97 and bool(prose_rows)
+    style = PageStyle(sheet.view.bounds, usual_size(words), typewritten)
+    drafts = [_whole(Kind.WATERMARK, [line]) for line in sheet.lines if _is_watermark(line, sheet, style)]
+    drafts += [Draft(Kind.UNREAD, box) for box in sheet.unread]
+
+    def free() -> list[Line]:
+        taken = {line for draft in drafts for line in draft.rows}
+        return [line for line in sheet.lines if line not in taken]
+
+    guesses = _assign(free(), guess_layout(sheet, free()))
+    ink = trace(replace(sheet, lines=free()))
+    drafts += find_tables(free(), guesses, ink, sheet.images)
+    for guess, lines in _by_guess(free(), guesses).items():
+        if guess.kind is Kind.FORMULA and not is_code(lines):
+            drafts.append(_formula(lines, ink.across + ink.shapes))
+    solid = [draft.box for draft in drafts if draft.kind is not Kind.WATERMARK]
+    drafts += find_figures(sheet, free(), guesses, ink, solid)
+    drafts += [_whole(Kind.ASIDE, [line]) for line in free() if line.words[0].angle]
+    for kind, lines in _text_areas(free(), guesses):
+        drafts += text_drafts(kind, lines, style)
+    return in_reading_order(drafts, is_right_to_left(word.text for word in words))
+
+
+def _whole(kind: Kind, lines: list[Line]) -> Draft:
+    return Draft(kind, union(line.box for line in lines), lines, flowing_text(group_rows(lines)))
+
+
+def _formula(lines: list[Line], marks: list[Box]) -> Draft:
+    """With its fraction bars and large brackets, which are often drawn rather than typed."""
+    draft = _whole(Kind.FORMULA, lines)
+    draft.box = union([draft.box, *(mark for mark in marks if mark.share_in(draft.box.grown(8)) > 0.9)])
+    draft.spans = (Span(plain(draft.spans)),)
+    return draft
+
+
+def _is_watermark(line: Line, sheet: Sheet, style: PageStyle) -> bool:
+    word = line.words[0]
+    if 15 < word.angle % 90 < 75:
+        return line.box.width > 0.15 * style.bounds.width and line.size > 1.2 * style.body_size
+    pale = min((word.face.color >> shift) & 0xFF for shift in (0, 8, 16)) > 0x98
+    if not (pale or line.size > 3 * style.body_size) or line.size < 2 * style.body_size:
+        return False
+    return (
+        sum(
+            other.box.overlap_y(line.box) > 0.9 * other.box.height
+            and other.box.overlap_x(line.box) > 2 * other.size
+            for other in sheet.lines
+            if other.size < 0.6 * line.size
+        )
+        > 1
+    )
+
+
+def _assign(lines: list[Line], guesses: list[Guess]) -> dict[Line, Guess]:
+    assigned = {}
+    for line in lines:
+        near = [guess for guess in guesses if not guess.box.distance(line.box)]
+        cover = {guess: sum(line.box.share_in(part) for part in guess.parts) for guess in near}
+        if any(cover.values()):
+            assigned[line] = max(cover, key=cover.__getitem__)
+    return assigned
+
+
+def _by_guess(lines: list[Line], guesses: dict[Line, Guess]) -> dict[Guess, list[Line]]:
+    groups = defaultdict(list)
+    for line in lines:
+        if line in guesses:
+            groups[guesses[line]].append(line)
+    return groups
+
+
+def _text_areas(lines: list[Line], guesses: dict[Line, Guess]) -> list[tuple[Kind, list[Line]]]:
+    """The network's groups, mended where they part a row or straddle a gutter."""
+    guesses = guesses | _rejoined_rows(lines, guesses)
+    areas: list[tuple[Kind, list[Line]]] = []
+    loose = [line for line in lines if line not in guesses]
+    for guess, own in _by_guess(lines, guesses).items():
+        kind = Kind.PARAGRAPH if guess.kind in (Kind.TABLE, Kind.FIGURE, Kind.FORMULA) else guess.kind
+        areas += [(kind, part) for part in _split_at_gutter(own)]
+    return areas + [(Kind.PARAGRAPH, group) for group in cluster(loose, _are_stacked)]
+
+
+def _rejoined_rows(lines: list[Line], guesses: dict[Line, Guess]) -> dict[Line, Guess]:
+    """A bullet or a section number that stands apart goes with the text on its right."""
+    moved = {}
+    for line in lines:
+        marker = LIST_MARKER.match(line.text + " ")
+        if (marker and marker[0] == line.text) or _SECTION_NUMBER.fullmatch(line.text):
+            beside = [
+                other
+                for other in lines
+                if other in guesses
+                and other.box.overlap_y(line.box) > 0.4 * min(line.box.height, other.box.height)
+                and 0 < other.box.left - line.box.right < 4 * other.size
+            ]
+            if beside:
+                moved[line] = guesses[min(beside, key=lambda other: other.box.left)]
+    return moved
+
+
+def _split_at_gutter(lines: list[Line]) -> list[list[Line]]:
+    columns = cluster(lines, lambda a, b: a.box.overlap_x(b.box) > 0)
+    wide = [
+        column
+        for column in columns
+        if len(column) > 2 and union(line.box for line in column).width > 12 * column[0].size
+    ]
+    return columns if len(wide) > 1 else [lines]
+
+
+def _are_stacked(a: Line, b: Line) -> bool:
+    return a.box.overlap_x(b.box) > 0 and a.box.overlap_y(b.box) > -0.7 * min(a.size, b.size)

@@ -1,0 +1,152 @@
+"""Words and printed lines, in the units of the page view, whichever way they were read."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import median
+
+from pageloom.document.findings import Finding
+from pageloom.document.geometry import Box, union
+
+TEXT_LAYER = "builtin/text-layer"
+OCR = "builtin/ocr"
+LAYOUT = "builtin/layout"
+
+WORD_GAP = 0.15  # ems
+ASCENT, DESCENT = 0.78, 0.22
+
+
+@dataclass(frozen=True, slots=True)
+class Face:
+    font: str = ""
+    bold: bool = False
+    italic: bool = False
+    mono: bool = False
+    underlined: bool = False
+    struck: bool = False
+    color: int = 0
+    link: str | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Word:
+    """Characters of one face with no space between them. Each CJK character is a word."""
+
+    text: str
+    box: Box
+    baseline: float
+    size: float
+    face: Face = Face()
+    reader: str = TEXT_LAYER
+    spaced: bool = False  # a space is printed to its left
+    run: int = -1  # neighbours in the file, or words of one OCR line, have close numbers
+    angle: int = 0  # of text that does not run along the page; such a word is a whole line
+    hidden: bool = False
+    confidence: float = 1.0
+    tagged_level: int | None = None
+    doubt: Finding | None = None
+
+
+@dataclass(eq=False)
+class Line:
+    """Words on one baseline, from left to right."""
+
+    words: list[Word] = field(default_factory=list)
+
+    @cached_property
+    def box(self) -> Box:
+        return union(word.box for word in self.words)
+
+    @cached_property
+    def size(self) -> float:
+        return usual_size(self.words)
+
+    @cached_property
+    def baseline(self) -> float:
+        return median(word.baseline for word in self.words if word.size >= self.size * 0.95)
+
+    @cached_property
+    def text(self) -> str:
+        """As printed from left to right, without reordering."""
+        gaps = [" " * are_spaced(a, b) for a, b in zip(self.words, self.words[1:], strict=False)]
+        return "".join(word.text + gap for word, gap in zip(self.words, [*gaps, ""], strict=True))
+
+
+def are_spaced(left: Word, right: Word) -> bool:
+    gap = (right.box.left - left.box.right) / max(left.size, right.size)
+    return right.spaced or gap > (WORD_GAP if right.reader == TEXT_LAYER or left.run != right.run else 0.7)
+
+
+def words_of(lines: Iterable[Line]) -> list[Word]:
+    return [word for line in lines for word in line.words]
+
+
+def usual_size(words: Iterable[Word]) -> float:
+    sizes: Counter[float] = Counter()
+    for word in words:
+        sizes[word.size] += len(word.text)
+    ordered = sorted(sizes.elements())
+    return ordered[len(ordered) // 2] if ordered else 10.0
+
+
+def share(words: Sequence[Word], trait: str) -> float:
+    """The share of the letters and digits whose face has the trait."""
+    counts = [(sum(map(str.isalnum, word.text)), getattr(word.face, trait)) for word in words]
+    return sum(count for count, has in counts if has) / max(sum(count for count, _ in counts), 1)
+
+
+def chain_words(words: Iterable[Word]) -> list[Line]:
+    """String words into lines, which end at column gutters and other wide gaps."""
+    lines: list[Line] = []
+    by_height: dict[int, list[Line]] = defaultdict(list)
+    for word in sorted(words, key=lambda word: word.box.left):
+        if word.angle:
+            lines.append(Line([word]))
+            continue
+        bands = range(int(word.box.top // 8), int(word.box.bottom // 8) + 1)
+        near = {id(line): line for band in bands for line in by_height[band]}.values()
+        fitting = [line for line in near if _continues(line, word)]
+        line = min(fitting, key=lambda line: abs(_anchor(line).baseline - word.baseline), default=None)
+        if line is None:
+            lines.append(line := Line())
+            for band in bands:
+                by_height[band].append(line)
+        line.words.append(word)
+    return sorted(lines, key=lambda line: (line.box.top, line.box.left))
+
+
+def _anchor(line: Line) -> Word:
+    """The latest word of full size, so that a raised mark does not lead the line astray."""
+    return max(reversed(line.words[-3:]), key=lambda word: word.size)
+
+
+def _continues(line: Line, word: Word) -> bool:
+    last, anchor = line.words[-1], _anchor(line)
+    small, large = sorted((anchor.size, word.size))
+    if (
+        large > 2.2 * small
+        or abs(anchor.baseline - word.baseline) > (0.55 if small < 0.9 * large else 0.4) * large
+    ):
+        return False
+    gap = (word.box.left - last.box.right) / large
+    in_sequence = word.run == last.run or (word.reader == TEXT_LAYER and abs(word.run - last.run) == 1)
+    overprinted = word.box.left < last.box.center_x and len(last.text) > 2 and not in_sequence
+    return not overprinted and gap < (1.3 if in_sequence else 0.55)
+
+
+def group_rows(lines: Iterable[Line]) -> list[Line]:
+    """Merge the pieces that share a baseline, and order the rows from the top."""
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=lambda line: line.box.center_y):
+        if rows and _same_row(max(rows[-1], key=lambda piece: piece.box.width), line):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [Line(sorted(words_of(row), key=lambda word: word.box.left)) for row in rows]
+
+
+def _same_row(a: Line, b: Line) -> bool:
+    lower = min(a.box.height, b.box.height)
+    stacked = a.box.overlap_x(b.box) > 0.5 * min(a.box.width, b.box.width) > a.size
+    return a.box.overlap_y(b.box) > (0.85 if stacked else 0.5) * lower

@@ -1,0 +1,96 @@
+"""PyMuPDF's layout network. Its raw output is not a stable interface, so only this module sees it."""
+
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import pymupdf
+
+from pageloom.document.geometry import Box
+from pageloom.document.reading import Kind
+from pageloom.document.text import CJK
+from pageloom.reading.builtin.lines import OCR, Line
+from pageloom.reading.builtin.sheet import Sheet
+
+_KINDS = {
+    "title": Kind.HEADING,
+    "section-header": Kind.HEADING,
+    "list-item": Kind.LIST_ITEM,
+    "table": Kind.TABLE,
+    "picture": Kind.FIGURE,
+    "caption": Kind.CAPTION,
+    "formula": Kind.FORMULA,
+    "footnote": Kind.FOOTNOTE,
+    "page-header": Kind.HEADER,
+    "page-footer": Kind.FOOTER,
+}
+_MOST_LINES = 2500  # the network's time and memory grow with the square of this
+
+
+@dataclass(eq=False)
+class Guess:
+    """An area to which the network gave a kind, and for a table where it would cut the grid."""
+
+    kind: Kind
+    box: Box
+    parts: list[Box]
+    column_cuts: list[float] = field(default_factory=list)
+    row_cuts: list[float] = field(default_factory=list)
+
+
+def guess_layout(sheet: Sheet, lines: list[Line]) -> list[Guess]:
+    if not lines or len(lines) > _MOST_LINES:
+        return []
+    page = sheet.view.page if _suits_network(sheet, lines) else _stand_in(sheet, lines)
+    page.get_layout(return_raw=True, do_sort=False)
+    return [_guess(group) for group in page.layout_information or []]
+
+
+def _guess(group: dict[str, Any]) -> Guess:
+    box = Box(*map(float, group["group_bbox"][:4]))
+    parts = [Box(*map(float, part)) for part in group["bboxes"]]
+    guess = Guess(_KINDS.get(group["class_name"], Kind.PARAGRAPH), box, parts)
+    if grid := group.get("table_grid"):
+        guess.column_cuts = [box.left + x for x in grid.v_lines]
+        guess.row_cuts = [box.top + y for y in grid.h_lines]
+    return guess
+
+
+def _suits_network(sheet: Sheet, lines: list[Line]) -> bool:
+    """The network reads the page's own text layer, which must be upright and hold whole lines."""
+    view = sheet.view
+    if view.rotation or view.page.rotation or view.zoom != 1 or sheet.scanned:
+        return False
+    runs = {word.run for line in lines for word in line.words if word.reader != OCR}
+    return len(runs) < 1.6 * len(lines) + 10
+
+
+@cache
+def _font(name: str) -> pymupdf.Font:
+    return pymupdf.Font(name)
+
+
+def _stand_in(sheet: Sheet, lines: list[Line]) -> pymupdf.Page:
+    """A picture of the upright page under our own lines as invisible text."""
+    bounds = sheet.view.bounds
+    page = pymupdf.open().new_page(width=bounds.width, height=bounds.height)
+    pixels = sheet.view.render(sheet.view.affordable(1))
+    height, width = pixels.shape[:2]
+    picture = pymupdf.Pixmap(pymupdf.csRGB, width, height, pixels.tobytes(), False)
+    page.insert_image(page.rect, pixmap=picture, keep_proportion=False)
+    writer = pymupdf.TextWriter(page.rect)
+    for line in sorted(lines, key=lambda line: line.words[0].run):
+        if not line.words[0].angle:
+            _write(writer, line)
+    writer.write_text(page, render_mode=3)
+    return page
+
+
+def _write(writer: pymupdf.TextWriter, line: Line) -> None:
+    """Set the line at its own size and width, in Latin letters, so that no font is needed for its script."""
+    font = _font("tibo" if all(word.face.bold for word in line.words) else "tiro")
+    text = "".join(c if c < "\u0100" or c == "•" else "Hp" if CJK.match(c) else "n" for c in line.text)
+    size = line.size * min(line.box.width / max(font.text_length(text, line.size), 0.1), 1.1)
+    padding = round((line.box.width - font.text_length(text, size)) / max(font.text_length("n", size), 0.1))
+    cut = len(text) // 2
+    writer.append((line.box.left, line.baseline), text[:cut] + "n" * padding + text[cut:], font, size)

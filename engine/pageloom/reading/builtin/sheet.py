@@ -1,0 +1,149 @@
+"""Gathers all the text of a page, taking each part from the text layer or from OCR."""
+
+from dataclasses import dataclass, field, replace
+
+from pageloom.document.findings import Doubt, Finding
+from pageloom.document.geometry import Box, union
+from pageloom.reading.builtin.clusters import cluster
+from pageloom.reading.builtin.forms import with_form_values
+from pageloom.reading.builtin.glyphs import UNKNOWN
+from pageloom.reading.builtin.hidden_layer import mark_covered, reconcile
+from pageloom.reading.builtin.legibility import sift
+from pageloom.reading.builtin.lines import Line, Word, chain_words, words_of
+from pageloom.reading.builtin.ocr_line import OcrLine
+from pageloom.reading.builtin.ocr_page import Scan, read_words
+from pageloom.reading.builtin.soundness import FontChecker, with_unknown_characters_read
+from pageloom.reading.builtin.text_layer import TextLayer
+from pageloom.sources.page import PageView
+
+_USUAL_WIDTH = 600.0
+_MOST_IMAGES = 400
+
+
+@dataclass
+class Sheet:
+    """An upright page with its text, before anything is known of its layout."""
+
+    view: PageView
+    lines: list[Line]
+    images: list[Box] = field(default_factory=list)  # those that are pictures rather than scanned text
+    unread: list[Box] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    scanned: bool = False
+
+
+def gather(view: PageView, fonts: FontChecker) -> Sheet:
+    layer = TextLayer(view.page)
+    view = replace(view, rotation=layer.upright_rotation())
+    if (
+        max(view.bounds.width, view.bounds.height) > 3000
+        and min(view.bounds.width, view.bounds.height) > 1500
+    ):
+        view = replace(view, zoom=1500 / min(view.bounds.width, view.bounds.height))
+    words, images = layer.words(view), _images(view)
+    if any(image.area > 0.8 * view.bounds.area for image in images):
+        mark_covered(view, words)
+    lines = chain_words(with_form_values(view, [word for word in words if not word.hidden]))
+    garbled = fonts.garbled_fonts(view, lines)
+    sound = [word for word in words_of(lines) if word.face.font not in garbled]
+
+    if _is_scan(view, sound, words, images):
+        sheet = _from_scan(view, layer, garbled, any(word.hidden for word in words))
+    else:
+        sheet = Sheet(view, [])
+        sound = [word for line in lines for word in _repaired(view, line, garbled, sheet)]
+        for image in images:
+            sound += _read_image(sheet, image, sound, [word for word in words if word.hidden])
+        sheet.lines = chain_words(sound)
+    if garbled:
+        message = (
+            "The text layer does not match what is printed, so the page was read by OCR where it is wrong."
+        )
+        sheet.findings.append(Finding(Doubt.TEXT_LAYER_REPLACED, message))
+    return sheet
+
+
+def _images(view: PageView) -> list[Box]:
+    """Where images are, with the strips into which some producers cut them put together again."""
+    boxes = [view.place(image["bbox"]).clipped(view.bounds) for image in view.page.get_image_info()]
+    boxes = sorted((box for box in boxes if box.area), key=lambda box: -box.area)[:_MOST_IMAGES]
+    whole = [union(parts) for parts in cluster(boxes, _are_one_image)]
+    return [box for box in whole if min(box.width, box.height) > 6]
+
+
+def _are_one_image(a: Box, b: Box) -> bool:
+    return (
+        a.distance(b) < 1
+        and union([a, b]).area < 1.1 * (a.area + b.area)
+        and (abs(a.width - b.width) < 2 or abs(a.height - b.height) < 2)
+    )
+
+
+def _is_scan(view: PageView, sound: list[Word], stated: list[Word], images: list[Box]) -> bool:
+    """Whether nearly all the text must come from OCR. A stamp or a page number does not count."""
+    count = sum(len(word.text) for word in sound)
+    if count < 0.3 * sum(len(word.text) for word in stated) or not count:
+        return True
+    covered = any(image.area > 0.7 * view.bounds.area for image in images)
+    in_margins = all(not 0.1 < word.box.center_y / view.bounds.height < 0.9 or word.angle for word in sound)
+    return covered and in_margins
+
+
+def _from_scan(view: PageView, layer: TextLayer, garbled: set[str], has_hidden: bool) -> Sheet:
+    short = min(view.bounds.width, view.bounds.height)
+    if not 0.8 < short / _USUAL_WIDTH < 1.5:  # the stated size of a scan means little
+        view = replace(view, zoom=view.zoom * min(_USUAL_WIDTH * (1 + (short > _USUAL_WIDTH) / 2) / short, 3))
+    scan = Scan(view).find_lines().straightened()
+    view, seen = scan.view, scan.read()
+    words = layer.words(view)
+    if has_hidden:
+        mark_covered(view, words)
+    visible = with_form_values(view, [w for w in words if not w.hidden and w.face.font not in garbled])
+    seen = [line for line in seen if not _is_stated(line, visible)]
+    visible = [word for word in visible if not any(line.box.holds_center_of(word.box) for line in seen)]
+    seen, adopted = reconcile(seen, [word for word in words if word.hidden])
+    read, unread = sift(seen)
+    return Sheet(view, chain_words(visible + adopted + read), unread=unread, scanned=True)
+
+
+def _is_stated(line: OcrLine, visible: list[Word]) -> bool:
+    return (
+        sum(line.box.overlap_x(w.box) for w in visible if line.box.holds_center_of(w.box))
+        > 0.6 * line.box.width
+    )
+
+
+def _repaired(view: PageView, line: Line, garbled: set[str], sheet: Sheet) -> list[Word]:
+    if any(word.face.font in garbled for word in line.words) and not line.words[0].angle:
+        words, unread = sift([read_words(view, line.words)])
+        sheet.unread += unread
+        for word in words:
+            word.face, word.size = line.words[0].face, line.size
+        return words
+    return with_unknown_characters_read(view, line) if UNKNOWN in line.text else line.words
+
+
+def _read_image(sheet: Sheet, image: Box, known: list[Word], hidden: list[Word]) -> list[Word]:
+    """The text in an image. Unless that text is all there is to it, the image is noted as a picture."""
+    if image.width < 100 or image.height < 12:
+        sheet.images.append(image)
+        return []
+    near = [word.box for word in known if not word.box.distance(image) and not word.angle]
+    seen = Scan(sheet.view, image, near).find_lines().read()
+    seen, adopted = reconcile(seen, [word for word in hidden if image.holds_center_of(word.box)])
+    words, unread = sift(seen)
+    words += adopted
+    lines = chain_words(words)
+    texts = [line.box for line in lines] + unread
+    running = [line.box for line in lines if line.box.width > 14 * line.size] + unread
+    if texts and (
+        (sum(box.area for box in running) > 0.12 * union(texts).area and len(seen) > 2 and image.width > 200)
+        or (sum(box.area for box in running) > 0.25 * image.area and image.width > 200)
+    ):
+        sheet.unread += unread
+        sheet.scanned = True
+        return words
+    sheet.images.append(image)
+    return [
+        word for line in lines if min(word.confidence for word in line.words) > 0.6 for word in line.words
+    ]

@@ -1,0 +1,106 @@
+"""Checks a visible text layer against what its fonts really print."""
+
+import unicodedata
+from collections import defaultdict
+from dataclasses import replace
+
+from rapidfuzz.distance import Levenshtein
+
+from pageloom.document.text import CJK, squeeze
+from pageloom.reading.builtin.glyphs import UNKNOWN
+from pageloom.reading.builtin.lines import Line, Word
+from pageloom.reading.builtin.ocr_engine import alphabet
+from pageloom.reading.builtin.ocr_page import read_words
+from pageloom.sources.page import PageView
+
+_SAMPLES = 3
+_LOOK_ALIKES = str.maketrans("lio", "110")
+
+
+class FontChecker:
+    """Remembers, for one document, the fonts that have been compared with their print."""
+
+    def __init__(self) -> None:
+        self._is_garbled: dict[tuple[str, tuple[int, ...]], bool] = {}
+
+    def garbled_fonts(self, view: PageView, lines: list[Line]) -> set[str]:
+        embedded = view.page.get_fonts()
+        garbled = set()
+        for font, runs in _runs_by_font(lines).items():
+            # Files merged from several sources can hold a sound and a garbled font of one name.
+            key = (font, tuple(entry[0] for entry in embedded if font in entry[3]))
+            text = "".join(word.text for run in runs for word in run)
+            if text.count(UNKNOWN) > max(0.2 * len(text), 3) and any(len(Line(run).text) > 3 for run in runs):
+                garbled.add(font)
+                continue
+            if key not in self._is_garbled and (verdict := _differs_from_print(view, runs)) is not None:
+                self._is_garbled[key] = verdict
+            if self._is_garbled.get(key):
+                garbled.add(font)
+        return garbled
+
+
+def with_unknown_characters_read(view: PageView, line: Line) -> list[Word]:
+    """Fill in by OCR the odd glyph, such as a ligature, for which a sound font names no character."""
+    words = []
+    for index, word in enumerate(line.words):
+        if word.text == UNKNOWN and index == 0 and len(line.words) > 1 and line.words[1].spaced:
+            word = replace(word, text="•")
+        elif UNKNOWN in word.text and len(known := squeeze(word.text)) > 1 and not word.angle:
+            seen = read_words(view, [word])
+            added = len(squeeze(seen.text)) - len(known)
+            if seen.confidence > 0.9 and Levenshtein.distance(known, squeeze(seen.text)) == added:
+                word = replace(word, text=seen.text.replace(" ", ""))
+        words.append(word)
+    return words
+
+
+def _runs_by_font(lines: list[Line]) -> dict[str, list[list[Word]]]:
+    runs: dict[str, list[list[Word]]] = defaultdict(list)
+    for line in lines:
+        previous = None
+        for word in line.words:
+            if word.face.font and not word.angle:
+                if word.face.font != previous:
+                    runs[word.face.font].append([])
+                runs[word.face.font][-1].append(word)
+            previous = word.face.font
+    return runs
+
+
+def _differs_from_print(view: PageView, runs: list[list[Word]]) -> bool | None:
+    """None when this page has too little of the font to tell."""
+    verdicts = []
+    for run in sorted(runs, key=lambda run: -len(Line(run).text))[:_SAMPLES]:
+        sample = [word for word in run if word is run[0] or word.box.right - run[0].box.left < 22 * word.size]
+        stated = "".join(word.text for word in sample)
+        if len(stated) < (3 if CJK.search(stated) else 5):
+            continue
+        seen = read_words(view, sample)
+        likeness = Levenshtein.normalized_similarity(_comparable(stated), _comparable(seen.text))
+        if likeness > 0.8:
+            return False
+        legible = seen.confidence > 0.9 and seen.missed <= 0.1 * seen.marks and len(squeeze(seen.text)) > 2
+        if legible and _is_in_alphabet(stated):
+            verdicts.append(likeness < 0.65)
+        elif legible and len(squeeze(seen.text)) > 0.8 * len(stated):
+            verdicts.append(likeness < 0.3)
+        else:
+            verdicts.append(_is_mojibake(stated))
+    return all(verdicts) if verdicts else None
+
+
+def _comparable(text: str) -> str:
+    return squeeze(
+        unicodedata.normalize("NFKD", text).translate({0x300 + n: None for n in range(0x70)})
+    ).translate(_LOOK_ALIKES)
+
+
+def _is_in_alphabet(text: str) -> bool:
+    letters = [character for character in text if character.isalpha()]
+    return sum(letter in alphabet() for letter in letters) >= 0.9 * len(letters)
+
+
+def _is_mojibake(text: str) -> bool:
+    """Cyrillic, Greek or Hebrew bytes taken for Latin-1: no language has this many accents."""
+    return sum("\u00c0" <= character <= "\u00ff" for character in text) > 0.6 * len(text)

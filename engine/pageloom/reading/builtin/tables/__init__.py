@@ -1,0 +1,1 @@
+"""Tables: where they are, and the grid that their words and rules make."""

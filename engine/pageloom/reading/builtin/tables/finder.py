@@ -1,0 +1,126 @@
+"""Finds the tables on a page, from its rules and from the layout network's guesses."""
+
+import re
+from dataclasses import dataclass
+
+from pageloom.document.geometry import Box, union
+from pageloom.document.labels import NOTE_LABEL, starts_caption
+from pageloom.document.reading import Kind
+from pageloom.document.table import Table
+from pageloom.reading.builtin.draft import Draft
+from pageloom.reading.builtin.ink import Ink
+from pageloom.reading.builtin.lines import Line, group_rows, share, words_of
+from pageloom.reading.builtin.network import Guess
+from pageloom.reading.builtin.tables.grid import build_table
+from pageloom.reading.builtin.tables.rules import Rules
+from pageloom.reading.builtin.text_kinds import is_code, is_contents_entry
+
+
+@dataclass
+class _Candidate:
+    box: Box
+    guess: Guess | None
+    ruled: bool
+
+
+def find_tables(lines: list[Line], guesses: dict[Line, Guess], ink: Ink, images: list[Box]) -> list[Draft]:
+    """Each draft's rows are the lines that it has taken."""
+    rules = Rules(ink.across, ink.down)
+    free = list(lines)
+    drafts = []
+    for candidate in _candidates(lines, guesses, rules):
+        inside = [line for line in free if candidate.box.holds_center_of(line.box)]
+        if not inside or any(candidate.box.share_in(image) > 0.9 for image in images if not candidate.guess):
+            continue
+        box = union([candidate.box, *(line.box for line in inside)])
+        guess = candidate.guess or Guess(Kind.TABLE, box, [])
+        table = build_table(inside, box, rules.within(box), guess.column_cuts, guess.row_cuts)
+        if table and _is_real(table, candidate, inside, guesses, ink):
+            drafts.append(Draft(Kind.TABLE, box, inside, table=table))
+            free = [line for line in free if line not in inside]
+    return drafts
+
+
+def _candidates(lines: list[Line], guesses: dict[Line, Guess], rules: Rules) -> list[_Candidate]:
+    guessed = sorted(
+        {g for g in guesses.values() if g.kind is Kind.TABLE}, key=lambda g: (-g.box.area, g.box)
+    )
+    frames = sorted((_trimmed(lattice, lines) for lattice in rules.lattices()), key=lambda box: -box.area)
+    candidates = []
+    for guess in guessed:
+        own = [line.box for line in lines if guesses.get(line) is guess]
+        touching = [frame for frame in frames if any(frame.holds_center_of(box) for box in own)]
+        framed = sum(any(frame.holds_center_of(box) for frame in touching) for box in own)
+        if framed < 0.8 * len(own):  # only part of it is ruled, perhaps the header
+            parts = [frame for frame in touching if frame.share_in(guess.box.grown(20)) > 0.7]
+            frames = [frame for frame in frames if frame not in parts]
+            box = _with_header_band(union([*own, *parts]), lines, rules)
+            candidates.append(_Candidate(box, guess, ruled=False))
+    ruled = [
+        _Candidate(
+            frame,
+            next((g for g in guessed if g.box.share_in(frame) > 0.5 or frame.share_in(g.box) > 0.5), None),
+            True,
+        )
+        for frame in frames
+    ]
+    return ruled + candidates
+
+
+def _with_header_band(box: Box, lines: list[Line], rules: Rules) -> Box:
+    """Reach up to the table's top rule, if the network left out what stands between."""
+    tops = [
+        rule.center_y
+        for rule in rules.across
+        if 0 < box.top - rule.center_y < 40
+        and abs(rule.width - box.width) < 0.15 * box.width < rule.overlap_x(box)
+    ]
+    if not tops:
+        return box
+    band = box._replace(top=max(tops), bottom=box.top)
+    between = [line for line in lines if band.holds_center_of(line.box)]
+    fits = all(line.box.width < 0.6 * box.width and not starts_caption(line.text) for line in between)
+    return (
+        box._replace(top=band.top) if fits and any(line.box.left > box.left + 30 for line in between) else box
+    )
+
+
+def _trimmed(lattice: Rules, lines: list[Line]) -> Box:
+    """The lattice without a caption or notes that share its frame."""
+    box = lattice.box
+    dividers = union(rule for rule in lattice.down if box.left + 8 < rule.center_x < box.right - 8)
+    rows = group_rows(line for line in lines if box.holds_center_of(line.box))
+    above = [row for row in rows if row.box.center_y < dividers.top]
+    below = [row for row in rows if row.box.center_y > dividers.bottom]
+    if above and (starts_caption(above[0].text) or len(above) > 4):
+        box = box._replace(top=dividers.top)
+    if below and (any(NOTE_LABEL.match(row.text) for row in below) or len(below) > 3):
+        box = box._replace(bottom=dividers.bottom)
+    return box
+
+
+def _is_real(
+    table: Table, candidate: _Candidate, lines: list[Line], guesses: dict[Line, Guess], ink: Ink
+) -> bool:
+    filled = [cell for cell in table.cells if cell.spans]
+    if len({cell.column for cell in filled}) < 2 and not (candidate.ruled and table.row_count > 2):
+        return False
+    rows = group_rows(lines)
+    if not candidate.ruled:
+        listing = is_code(rows) and sum(bool(re.search(r"[;{}=]|//", row.text)) for row in rows) > 0.4 * len(
+            rows
+        )
+        contents = (
+            sum(is_contents_entry(row.text) for row in rows) > 0.5 * len(rows) and table.column_count < 4
+        )
+        return table.row_count > 1 and not listing and not contents
+    if candidate.guess:
+        return True
+    kinds = [guesses[line].kind for line in lines if line in guesses]
+    if table.row_count == 1:
+        return Kind.HEADING not in kinds and Kind.FIGURE not in kinds and share(words_of(lines), "bold") < 0.9
+    drawn = (
+        sum(shape.area for shape in ink.shapes if candidate.box.holds_center_of(shape)) / candidate.box.area
+    )
+    needed = 0.7 if kinds.count(Kind.FIGURE) > len(kinds) / 2 or drawn > 0.2 else 0.25
+    return len(filled) >= max(3, needed * len(table.cells))

@@ -1,0 +1,1 @@
+"""PDFs and images: opening, checking and rendering."""

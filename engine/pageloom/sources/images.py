@@ -1,0 +1,68 @@
+"""Image files, each frame presented as a one-page PDF so that readers know a single kind of page."""
+
+import warnings
+from typing import BinaryIO
+
+import numpy as np
+import pillow_heif
+import pymupdf
+from PIL import Image, ImageOps, TiffImagePlugin
+
+pillow_heif.register_heif_opener()
+
+_FORMATS = ("PNG", "JPEG", "WEBP", "HEIF", "TIFF")
+_ASSUMED_DPI = 200.0
+_SUBFILE_TYPE, _THUMBNAIL = 254, 1
+
+
+class ImageFile:
+    def __init__(self, file: BinaryIO) -> None:
+        with warnings.catch_warnings(action="ignore"):
+            self._image = Image.open(file, formats=_FORMATS)
+            self._frames = self._page_frames()
+            if len(self._frames) == 1:
+                self._image.seek(self._frames[0])
+                self._image.load()  # so that a file cut short fails as a file
+
+    @property
+    def page_count(self) -> int:
+        return len(self._frames)
+
+    def _page_frames(self) -> list[int]:
+        """The frames that are pages, as opposed to previews, depth maps or animation."""
+        image = self._image
+        if image.format == "HEIF":
+            return list(range(getattr(image, "n_frames", 1)))
+        if not isinstance(image, TiffImagePlugin.TiffImageFile):
+            return [0]
+        pages = []
+        with warnings.catch_warnings():
+            # Pillow only warns when the chain of pages is cut, and then reports too few.
+            warnings.filterwarnings("error", message="Truncated File|Corrupt EXIF")
+            for frame in range(image.n_frames):
+                image.seek(frame)
+                if not image.tag_v2.get(_SUBFILE_TYPE, 0) & _THUMBNAIL:
+                    pages.append(frame)
+        return pages or [0]
+
+    def as_pdf(self, index: int) -> pymupdf.Document:
+        with warnings.catch_warnings(action="ignore"):
+            self._image.seek(self._frames[index])
+            frame = _on_white(ImageOps.exif_transpose(self._image))
+        dpi_x, dpi_y = (float(dpi) for dpi in self._image.info.get("dpi", (0, 0)))
+        if not (dpi_x > 72 and dpi_y > 72):  # cameras write 72 whatever they show
+            dpi_x = dpi_y = _ASSUMED_DPI
+        document = pymupdf.open()
+        page = document.new_page(width=frame.width * 72 / dpi_x, height=frame.height * 72 / dpi_y)
+        pixmap = pymupdf.Pixmap(pymupdf.csRGB, frame.width, frame.height, frame.tobytes(), False)
+        page.insert_image(page.rect, pixmap=pixmap, keep_proportion=False)
+        return document
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):  # Pillow would clip deep greys to white, not scale them
+        values = np.asarray(image, np.float32)
+        image = Image.fromarray((values * (255 / max(float(values.max()), 1e-6))).astype(np.uint8))
+    if image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image.convert("RGB")

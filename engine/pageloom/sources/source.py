@@ -1,0 +1,98 @@
+"""Opens an input by its content, and says plainly why when it cannot."""
+
+import hashlib
+import io
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pymupdf
+from PIL import Image, UnidentifiedImageError
+
+from pageloom.document.findings import Doubt, Finding
+from pageloom.document.reading import Bookmark
+from pageloom.document.tree import Origin
+from pageloom.errors import InputError, PasswordError
+from pageloom.sources.images import ImageFile
+from pageloom.sources.page import PageView
+
+SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif", ".tif", ".tiff"})
+
+# MuPDF draws what it can of a broken page and carries on; these messages mean that content was lost.
+_LOST_CONTENT = re.compile(
+    r"zlib error|premature end|read error|content stream is not a stream|cannot load (object|image)"
+    r"|too many syntax errors|cannot find XObject|padding truncated image|non-page object",
+    re.IGNORECASE,
+)
+
+pymupdf.TOOLS.mupdf_display_errors(False)
+pymupdf.TOOLS.mupdf_display_warnings(False)
+
+
+@dataclass(frozen=True)
+class Source:
+    """An open input. It works on a copy in memory, so the file may change or vanish meanwhile."""
+
+    origin: Origin
+    content: pymupdf.Document | ImageFile
+    bookmarks: tuple[Bookmark, ...] = ()
+
+    @property
+    def page_count(self) -> int:
+        return int(self.content.page_count)
+
+    def page(self, number: int) -> PageView:
+        pymupdf.TOOLS.mupdf_warnings(reset=True)
+        if isinstance(self.content, ImageFile):
+            return PageView(self.content.as_pdf(number - 1)[0])
+        return PageView(self.content[number - 1])
+
+    def damage(self) -> str | None:
+        """What was found broken since `page` was last called."""
+        lost = _LOST_CONTENT.search(pymupdf.TOOLS.mupdf_warnings(reset=True))
+        return lost[0] if lost else None
+
+
+def open_source(path: Path, password: str | None = None) -> Source:
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot be opened: {error.strerror}") from error
+    if not data:
+        raise InputError("the file is empty")
+    origin = Origin(path.absolute(), hashlib.sha256(data).hexdigest())
+    if b"%PDF-" not in data[:1024]:
+        return Source(origin, _open_image(data))
+    pdf = _open_pdf(data, password)
+    repair = Finding(Doubt.FILE_REPAIRED, "The PDF is damaged and was repaired; check that it is complete.")
+    bookmarks = tuple(Bookmark(level, title, page) for level, title, page in pdf.get_toc())
+    return Source(replace(origin, findings=(repair,)) if pdf.is_repaired else origin, pdf, bookmarks)
+
+
+def _open_image(data: bytes) -> ImageFile:
+    try:
+        return ImageFile(io.BytesIO(data))
+    except UnidentifiedImageError as error:
+        raise InputError("not a PDF, nor a whole PNG, JPEG, WebP, HEIC or TIFF image") from error
+    except Image.DecompressionBombError as error:
+        raise InputError(f"the image has over {2 * (Image.MAX_IMAGE_PIXELS or 0):,} pixels") from error
+    except Exception as error:  # each decoder has its own types
+        raise InputError(f"the image is truncated or damaged ({error})") from error
+
+
+def _open_pdf(data: bytes, password: str | None) -> pymupdf.Document:
+    truncated = InputError("the PDF is truncated: its end is missing")
+    has_end = b"%%EOF" in data.rstrip(b"\0")[-1024:]
+    try:
+        pdf = pymupdf.open(stream=data, filetype="pdf")
+    except RuntimeError as error:
+        raise (InputError("the PDF is damaged beyond repair") if has_end else truncated) from error
+    if pdf.is_repaired and not has_end:
+        raise truncated
+    if pdf.needs_pass and not password:
+        raise PasswordError("the PDF needs a password")
+    if pdf.needs_pass and not pdf.authenticate(password):
+        raise PasswordError("wrong password")
+    if not pdf.page_count:
+        raise InputError("the PDF has no pages")
+    return pdf

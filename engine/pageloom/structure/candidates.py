@@ -1,0 +1,112 @@
+"""Narrows each subtask to what is worth deciding. Every structurer starts from these."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pageloom.document.labels import CAPTION_LABEL, CONTINUED
+from pageloom.document.reading import VISUALS, Block, Kind
+from pageloom.document.text import squeeze
+from pageloom.structure.context import Context, compare_size, look_of
+
+_LOOK_AHEAD = 16
+_STEPPED_OVER = VISUALS | {Kind.CAPTION, Kind.NOTE, Kind.FOOTNOTE, Kind.ASIDE}
+
+
+@dataclass(frozen=True)
+class TextPair:
+    first: Block
+    second: Block
+    between: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class TablePair:
+    upper: Block
+    lower: Block
+    marked_continued: bool
+
+
+def heading_candidates(context: Context) -> list[Block]:
+    return [block for block in context.body if block.kind is Kind.HEADING]
+
+
+def association_candidates(context: Context) -> list[Block]:
+    kinds = VISUALS | {Kind.HEADING, Kind.CAPTION, Kind.NOTE}
+    return [block for block in context.body if block.kind in kinds]
+
+
+def continuation_candidates(context: Context) -> Iterator[TextPair]:
+    """Each text with the next of its kind and size, past figures, footnotes and notes in the margin."""
+    body = context.body
+    for index, first in enumerate(body):
+        if first.kind not in (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.CODE) or not first.text:
+            continue
+        between: list[Block] = []
+        for block in body[index + 1 : index + _LOOK_AHEAD]:
+            if not _pages_follow(first, block, context):
+                break
+            if block.kind in _STEPPED_OVER or _is_set_apart(block, first):
+                between.append(block)
+                continue
+            if block.kind is (Kind.CODE if first.kind is Kind.CODE else Kind.PARAGRAPH) and block.text:
+                yield TextPair(first, block, tuple(between))
+            break
+    notes = [block for block in body if block.kind is Kind.FOOTNOTE]
+    for first, second in pairwise(notes):
+        if not second.marker and second.page - first.page <= 1:
+            yield TextPair(first, second, ())
+
+
+def _pages_follow(first: Block, second: Block, context: Context) -> bool:
+    return second.page - first.page <= 2 and all(
+        page in context.pages for page in range(first.page, second.page)
+    )
+
+
+def _is_set_apart(block: Block, text: Block) -> bool:
+    """Smaller print that is no part of the text's flow: a sidebar, a credit, an author's address."""
+    if block.kind is Kind.UNREAD or not (block.look and text.look):
+        return False
+    beside = block.box.overlap_x(text.box) < 0 and block.box.width < 0.6 * text.box.width
+    smaller = compare_size(block.look, text.look) < 0 and block.look.size < 0.94 * text.look.size
+    return (smaller and block.kind is not Kind.HEADING) or (
+        beside and look_of(block).size <= text.look.size and smaller
+    )
+
+
+def table_candidates(context: Context) -> Iterator[TablePair]:
+    """The last table of a page and the first of the next, with nothing of weight between them."""
+    for number, blocks in context.body_by_page.items():
+        following = context.body_by_page.get(number + 1, [])
+        upper = next((block for block in reversed(blocks) if block.table), None)
+        lower = next((block for block in following if block.table), None)
+        if not upper or not lower:
+            continue
+        before = blocks[max(blocks.index(upper) - 3, 0) : blocks.index(upper)]
+        after, above = blocks[blocks.index(upper) + 1 :], following[: following.index(lower)]
+        marked = any(CONTINUED.search(block.text) and len(block.text) < 250 for block in after + above)
+        trailing = [
+            b
+            for b in after
+            if b.kind not in (Kind.FOOTNOTE, Kind.ASIDE) and b.box.center_y > upper.box.bottom
+        ]
+        leading = [b for b in above if b.kind is not Kind.ASIDE and not _restates(b, before)]
+        if marked:
+            clear = (
+                all(b.kind is Kind.NOTE or len(b.text) < 250 for b in trailing + leading) and len(leading) < 4
+            )
+        else:
+            clear = not leading and all(b.kind is Kind.NOTE and len(above) for b in trailing)
+        if clear:
+            yield TablePair(upper, lower, marked)
+
+
+def _restates(block: Block, earlier: list[Block]) -> bool:
+    """Whether this is the caption, or the line of units, that the table already had."""
+    label = CAPTION_LABEL.match(block.text)
+    return block.kind is not Kind.HEADING and any(
+        squeeze(block.text) == squeeze(other.text)
+        or (label and (found := CAPTION_LABEL.match(other.text)) and found[0] == label[0])
+        for other in earlier
+    )

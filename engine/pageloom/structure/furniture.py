@@ -1,0 +1,158 @@
+"""Running headers, footers, page numbers and watermarks, known by repetition and position."""
+
+import re
+from collections import defaultdict
+
+from rapidfuzz import fuzz
+
+from pageloom.document.labels import PAGE_NUMBER
+from pageloom.document.reading import Block, Kind
+from pageloom.document.structure import Relabel
+from pageloom.document.text import squeeze
+from pageloom.structure.context import RULES, Context, compare_size, look_of
+
+_MARGIN = 0.17
+_SAME_PLACE = 0.014
+_NEARBY_PAGES = 4
+_GUESSED = (Kind.HEADER, Kind.FOOTER, Kind.PAGE_NUMBER)
+_NEVER = (Kind.CAPTION, Kind.UNREAD, Kind.FORMULA, Kind.WATERMARK, Kind.CODE)
+
+
+def find_furniture(context: Context) -> list[Relabel]:
+    """A reader's guess alone removes nothing from the text."""
+    pages: dict[int, list[Block]] = defaultdict(list)
+    for block in context.blocks:
+        if block.kind not in _NEVER and _in_margin(block):
+            pages[block.page].append(block)
+    kinds = {block.id: Kind.WATERMARK for block in _stamped(context)}
+    for block in (block for blocks in pages.values() for block in blocks):
+        nearby = [
+            other
+            for page in range(block.page - _NEARBY_PAGES, block.page + _NEARBY_PAGES + 1)
+            for other in pages.get(page, [])
+            if page != block.page and _level_with(block, other)
+        ]
+        if _is_page_number(block, nearby):
+            kinds[block.id] = Kind.PAGE_NUMBER
+        elif _repeats(block, nearby, context):
+            kinds[block.id] = _side(block)
+    _release_inner(kinds, context)
+    confirmed = [block for blocks in pages.values() for block in blocks if block.id in kinds]
+    for block in context.blocks:
+        if block.kind in _GUESSED and block.id not in kinds:
+            in_a_running_line = _in_margin(block) and any(_shares_line(block, other) for other in confirmed)
+            kinds[block.id] = _side(block) if in_a_running_line else Kind.PARAGRAPH
+    return [
+        Relabel(b.id, kinds[b.id], RULES) for b in context.blocks if kinds.get(b.id, b.kind) is not b.kind
+    ]
+
+
+def _in_margin(block: Block) -> bool:
+    box = block.box
+    return box.bottom < _MARGIN or box.top > 1 - _MARGIN or box.right < 0.12 or box.left > 0.88
+
+
+def _side(block: Block) -> Kind:
+    return Kind.HEADER if block.box.center_y < 0.5 else Kind.FOOTER
+
+
+def _level_with(a: Block, b: Block) -> bool:
+    return abs(a.box.center_y - b.box.center_y) < _SAME_PLACE
+
+
+def _shares_line(block: Block, running: Block) -> bool:
+    """A chapter's name changes, but stands where the running line does."""
+    if not _level_with(block, running) or abs(block.page - running.page) > _NEARBY_PAGES:
+        return False
+    return running.look is not None and look_of(block).size < 1.35 * running.look.size
+
+
+def _text(block: Block) -> str:
+    return " ".join(cell.text for cell in block.table.cells) if block.table else block.text
+
+
+def _is_page_number(block: Block, nearby: list[Block]) -> bool:
+    found = PAGE_NUMBER.fullmatch(block.text)
+    if not found or block.picture:
+        return False
+    if found["number"].isdigit() and any(_advances(block, other) for other in nearby):
+        return True
+    looks_like_year = re.fullmatch(r"(19|20)\d\d", block.text) is not None
+    spelled_out = any(map(str.isalpha, block.text.replace(found["number"], "")))
+    return (block.kind in _GUESSED or spelled_out) and not looks_like_year
+
+
+def _advances(block: Block, other: Block) -> bool:
+    """Whether the two differ only in a number that goes up with the page."""
+    ours, theirs = (re.findall(r"\d{1,9}", _text(each)) for each in (block, other))
+    steps = {int(b) - int(a) for a, b in zip(ours, theirs, strict=False)} - {0}
+    return (
+        len(ours) == len(theirs) and steps == {other.page - block.page} and _wording(block) == _wording(other)
+    )
+
+
+def _wording(block: Block) -> str:
+    return re.sub(r"\d+", "", squeeze(_text(block)))
+
+
+def _is_copy(block: Block, other: Block) -> bool:
+    if block.picture or other.picture:
+        return block.picture == other.picture or (
+            bool(block.picture and other.picture) and _same_spot(block, other)
+        )
+    ours, theirs = squeeze(_text(block)), squeeze(_text(other))
+    if ours == theirs:
+        return bool(ours)
+    if block.kind is not Kind.HEADING and len(_wording(block)) > 3 and _advances(block, other):
+        return block.kind in _GUESSED or look_of(block).lines < 3
+    misread = not look_of(block).font and re.findall(r"\d+", ours) == re.findall(r"\d+", theirs)
+    return misread and fuzz.ratio(ours, theirs) > 90
+
+
+def _same_spot(a: Block, b: Block) -> bool:
+    return all(abs(x - y) < 0.01 for x, y in zip(a.box, b.box, strict=True))
+
+
+def _repeats(block: Block, nearby: list[Block], context: Context) -> bool:
+    copies = {other.page for other in nearby if _is_copy(block, other)}
+    if block.kind is Kind.HEADING and compare_size(look_of(block), context.body_look) > 0:
+        # A banner heads its section once, and after that only reminds.
+        return block.page - 1 in copies or (block.page - 2 in copies and len(copies) > 1)
+    if block.kind in _GUESSED or block.picture:
+        return bool(copies)
+    others = sum(0 < abs(page - block.page) <= _NEARBY_PAGES for page in context.pages)
+    return bool(copies) and len(copies) >= min(others, max(2, 0.4 * others))
+
+
+def _release_inner(kinds: dict[str, Kind], context: Context) -> None:
+    """What has body text between it and the edge of the page is body text too."""
+    for blocks in context.body_by_page.values():
+        solid = [
+            b for b in blocks if b.id not in kinds and b.kind not in (Kind.FIGURE, Kind.ASIDE, Kind.HEADING)
+        ]
+        for block in blocks:
+            if (
+                block.id in kinds
+                and kinds[block.id] is not Kind.WATERMARK
+                and 0.12 < block.box.center_x < 0.88
+            ):
+                above = _side(block) is Kind.HEADER
+                beyond = [
+                    o
+                    for o in solid
+                    if (o.box.bottom < block.box.top if above else o.box.top > block.box.bottom)
+                ]
+                if any(other.box.overlap_x(block.box) > 0 for other in beyond):
+                    del kinds[block.id]
+
+
+def _stamped(context: Context) -> list[Block]:
+    """Large words or pictures in one spot in the middle of most pages."""
+    copies: dict[str, list[Block]] = defaultdict(list)
+    for block in context.blocks:
+        large = look_of(block).size > 2 * context.body_look.size and block.box.top > 0.25
+        if not _in_margin(block) and (block.kind is Kind.FIGURE or large):
+            copies[block.picture or block.text].append(block)
+    needed = max(3, 0.6 * len(context.pages))
+    stamps = (same for same in copies.values() if len({block.page for block in same}) >= needed)
+    return [block for same in stamps if all(_same_spot(same[0], other) for other in same) for block in same]

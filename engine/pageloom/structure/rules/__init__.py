@@ -1,0 +1,1 @@
+"""The structurer that needs no download."""

@@ -1,0 +1,30 @@
+"""Answers the four subtasks by rules."""
+
+from dataclasses import replace
+
+from pageloom.document.assemble import relabelled
+from pageloom.document.structure import Structure
+from pageloom.sources.source import Source
+from pageloom.structure.context import RULES, Context
+from pageloom.structure.rules.association import attach_captions, link_sections
+from pageloom.structure.rules.headings import decide_headings
+from pageloom.structure.rules.table_joins import join_tables
+from pageloom.structure.rules.text_joins import join_texts
+
+
+class RuleStructurer:
+    def decide(self, context: Context, source: Source) -> Structure:
+        levels, demoted = decide_headings(context)
+        context = replace(context, blocks=relabelled(context.blocks, demoted))
+        text_joins, text_doubts = join_texts(context)
+        table_joins, table_doubts = join_tables(context)
+        return Structure(
+            structurer=RULES,
+            relabels=tuple(demoted),
+            heading_levels=tuple(levels),
+            text_joins=tuple(text_joins),
+            table_joins=tuple(table_joins),
+            attachments=tuple(attach_captions(context)),
+            sections=tuple(link_sections(context)),
+            findings=(*text_doubts, *table_doubts),
+        )

@@ -1,0 +1,47 @@
+"""What the pipeline asks of any structurer, and the passes that all of them share."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from pageloom.document.assemble import relabelled
+from pageloom.document.reading import PageReading
+from pageloom.document.structure import Relabel, Structure
+from pageloom.sources.source import Source
+from pageloom.structure.contents import find_contents_entries
+from pageloom.structure.context import Context
+from pageloom.structure.footnotes import link_footnotes
+from pageloom.structure.furniture import find_furniture
+from pageloom.structure.hyphens import find_word_breaks
+from pageloom.structure.lists import nest_lists
+from pageloom.structure.notes import find_notes
+from pageloom.structure.overlooked_headings import find_overlooked_headings
+
+
+class Structurer(Protocol):
+    def decide(self, context: Context, source: Source) -> Structure:
+        """Answer the four subtasks: heading levels, text joins, table joins, caption and section links.
+
+        A heading candidate that is no heading gets a relabel instead of a level.
+        """
+
+
+def build_structure(readings: Sequence[PageReading], source: Source, structurer: Structurer) -> Structure:
+    blocks = [block for reading in readings for block in reading.blocks]
+    context = Context(blocks, {reading.page.number: reading.page for reading in readings}, source.bookmarks)
+    relabels: dict[str, Relabel] = {}
+    # Kinds are settled first, since a structurer can reject a heading but not discover one.
+    for find in (find_furniture, find_contents_entries, find_notes, find_overlooked_headings):
+        found = find(context)
+        relabels |= {relabel.block: relabel for relabel in found}
+        context = replace(context, blocks=relabelled(context.blocks, found))
+    decided = structurer.decide(context, source)
+    relabels |= {relabel.block: relabel for relabel in decided.relabels}
+    context = replace(context, blocks=relabelled(context.blocks, decided.relabels))
+    return replace(
+        decided,
+        relabels=tuple(relabels.values()),
+        list_levels=tuple(nest_lists(context, decided.text_joins)),
+        footnotes=tuple(link_footnotes(context)),
+        word_breaks=tuple(find_word_breaks(context, decided)),
+    )

@@ -1,0 +1,6 @@
+"""Files that ship with Pageloom."""
+
+from pathlib import Path
+
+SAMPLE = Path(__file__).with_name("sample.pdf")
+SCHEMA = Path(__file__).with_name("document.schema.json")
