@@ -36,7 +36,7 @@ LIST_MARKER = re.compile(
     rf"|\d{{1,3}}(?:[.．](?![\d.])|[)）、])|(?:[a-zA-Z]|[ivx]{{2,5}})[.)](?=\s)|{_HAN_NUMBER}、"
 )
 PAGE_NUMBER = re.compile(
-    r"[-–—|·\[(\s]*(?:(?:page|seite|p[aá]gina|pag\.|p\.|стр\.)\s*\|?\s*|第\s*)?"
+    r"[-–—|·\[(\s]*(?:(?:page|seite|p[aá]gina|pag\.|p\.|стр\.)\s*\|?\s*|[第页頁]\s*)?"
     r"(?P<number>(?:[A-Z]{1,2}[-–])?\d{1,4}|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3}))"
     r"(?:\s*[页頁]?[,，\s]*(?:of|von|de|sur|di|/|共)\s*\d{1,4})?\s*[页頁]?[-–—|·\])\s]*",
     re.IGNORECASE,

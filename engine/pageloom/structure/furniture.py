@@ -28,7 +28,7 @@ def find_furniture(context: Context) -> list[Relabel]:
     for block in (block for blocks in pages.values() for block in blocks):
         nearby = [
             other
-            for page in range(block.page - _NEARBY_PAGES, block.page + _NEARBY_PAGES + 1)
+            for page in _around(block.page)
             for other in pages.get(page, [])
             if page != block.page and _level_with(block, other)
         ]
@@ -37,14 +37,35 @@ def find_furniture(context: Context) -> list[Relabel]:
         elif _repeats(block, nearby, context):
             kinds[block.id] = _side(block)
     _release_inner(kinds, context)
-    confirmed = [block for blocks in pages.values() for block in blocks if block.id in kinds]
+    confirmed = {page: [block for block in blocks if block.id in kinds] for page, blocks in pages.items()}
     for block in context.blocks:
-        if block.kind in _GUESSED and block.id not in kinds:
-            in_a_running_line = _in_margin(block) and any(_shares_line(block, other) for other in confirmed)
-            kinds[block.id] = _side(block) if in_a_running_line else Kind.PARAGRAPH
+        if block.id in kinds or block.kind in _NEVER:
+            continue
+        nearby = [
+            b for page in _around(block.page) for b in confirmed.get(page, []) if _shares_line(block, b)
+        ]
+        if block.kind in _GUESSED:
+            kinds[block.id] = _side(block) if nearby else Kind.PARAGRAPH
+        elif (
+            block.look
+            and block.look.lines == 1
+            and not block.table
+            and _is_beside_number(block, nearby, kinds)
+        ):
+            kinds[block.id] = _side(block)
     return [
         Relabel(b.id, kinds[b.id], RULES) for b in context.blocks if kinds.get(b.id, b.kind) is not b.kind
     ]
+
+
+def _around(page: int) -> range:
+    return range(page - _NEARBY_PAGES, page + _NEARBY_PAGES + 1)
+
+
+def _is_beside_number(block: Block, running: list[Block], kinds: dict[str, Kind]) -> bool:
+    """Only at the top: at the foot, the last line of the text can come down that far."""
+    numbers = [other for other in running if other.page == block.page and kinds[other.id] is Kind.PAGE_NUMBER]
+    return block.box.bottom < 0.11 and any(compare_size(look_of(block), look_of(n)) <= 0 for n in numbers)
 
 
 def _in_margin(block: Block) -> bool:
@@ -62,9 +83,13 @@ def _level_with(a: Block, b: Block) -> bool:
 
 def _shares_line(block: Block, running: Block) -> bool:
     """A chapter's name changes, but stands where the running line does."""
-    if not _level_with(block, running) or abs(block.page - running.page) > _NEARBY_PAGES:
-        return False
-    return running.look is not None and look_of(block).size < 1.35 * running.look.size
+    level = _level_with(block, running) or (block.box.overlap_y(running.box) > 0 and block.kind in _GUESSED)
+    return (
+        level
+        and _in_margin(block)
+        and running.look is not None
+        and look_of(block).size < 1.35 * running.look.size
+    )
 
 
 def _text(block: Block) -> str:
@@ -126,24 +151,21 @@ def _repeats(block: Block, nearby: list[Block], context: Context) -> bool:
 
 def _release_inner(kinds: dict[str, Kind], context: Context) -> None:
     """What has body text between it and the edge of the page is body text too."""
-    for blocks in context.body_by_page.values():
-        solid = [
-            b for b in blocks if b.id not in kinds and b.kind not in (Kind.FIGURE, Kind.ASIDE, Kind.HEADING)
-        ]
-        for block in blocks:
-            if (
-                block.id in kinds
-                and kinds[block.id] is not Kind.WATERMARK
-                and 0.12 < block.box.center_x < 0.88
-            ):
-                above = _side(block) is Kind.HEADER
-                beyond = [
-                    o
-                    for o in solid
-                    if (o.box.bottom < block.box.top if above else o.box.top > block.box.bottom)
-                ]
-                if any(other.box.overlap_x(block.box) > 0 for other in beyond):
-                    del kinds[block.id]
+    pages: dict[int, list[Block]] = defaultdict(list)
+    for block in context.blocks:
+        if block.id not in kinds and block.kind not in (*_GUESSED, Kind.FIGURE, Kind.ASIDE, Kind.WATERMARK):
+            pages[block.page].append(block)
+    for block in context.blocks:
+        if kinds.get(block.id, Kind.WATERMARK) is Kind.WATERMARK:
+            continue
+        box = block.box
+        in_line = [other for other in pages[block.page] if other.box.overlap_x(box) > 0]
+        if box.bottom < _MARGIN:
+            in_line = [other for other in in_line if other.box.bottom < box.top]
+        elif box.top > 1 - _MARGIN:
+            in_line = [other for other in in_line if other.box.top > box.bottom]
+        if in_line and not (block.kind in _GUESSED and all(map(_in_margin, in_line))):
+            del kinds[block.id]
 
 
 def _stamped(context: Context) -> list[Block]:

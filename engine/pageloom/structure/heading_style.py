@@ -29,6 +29,12 @@ def same_style(a: Block, b: Block) -> bool:
     return not compare_size(x, y) and same_font and (x.bold, x.italic, x.color) == (y.bold, y.italic, y.color)
 
 
+def style_key(block: Block) -> tuple[object, ...]:
+    look = look_of(block)
+    size = round(look.size * 2) if look.font else round(look.size / 2)
+    return size, look.font, look.bold, look.italic, look.color, is_capitals(block)
+
+
 def reads_like_title(block: Block) -> bool:
     """Short, with letters, and neither a sentence nor a part of one."""
     text = without_number(block.text)

@@ -3,12 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
-
-from spellchecker import SpellChecker
 
 from pageloom.document.structure import Structure
 from pageloom.document.text import Spans, broken_word, join_lines, plain
+from pageloom.lexicon import is_english_word
 from pageloom.structure.context import Context
 
 _CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "sowie", "och", "og"})
@@ -59,11 +57,6 @@ def _is_break(word: str, words: Counter[str], compounds: Counter[str], is_englis
         return words[first + second] > compounds[f"{first}-{second}"]
     if changes_case or second in _CONJUNCTIONS:
         return False
-    if not is_english or first + second in _english():
+    if not is_english or is_english_word(first + second):
         return True
-    return not (first in _english() and second in _english() and len(second) > 2)
-
-
-@cache
-def _english() -> SpellChecker:
-    return SpellChecker(language="en")
+    return not (is_english_word(first) and is_english_word(second) and len(second) > 2)

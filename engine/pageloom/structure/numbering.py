@@ -25,7 +25,7 @@ _SCHEMES: tuple[tuple[str, int | None, str], ...] = (
     (
         "appendix",
         2,
-        rf"(?i:(?:appendix|annexe?|schedule|attachment|anhang|anlage|anexo)\s+{_ORDINAL})|附[录錄件]\s*(?:{_HAN}|[A-Z\d]+)",
+        rf"(?i:(?:appendix|annexe?|schedule|attachment|anhang|anlage|anexo)\s+{_ORDINAL})|附[录錄件]?\s*(?:{_HAN}|[A-Z\d]+)",
     ),
     (
         "section",
@@ -68,6 +68,29 @@ def number_of(text: str) -> Number | None:
                 parts.pop()
             return Number(scheme, rank, found[0], tuple(parts))
     return None
+
+
+def is_bare_label(text: str) -> bool:
+    """Whether this is only "Chapter 2" or "3.1", with the name still to come."""
+    number = number_of(text + " ")
+    return (
+        number is not None
+        and not text[len(number.label) :].strip(" .:：")
+        and bool(number.rank or number.parts)
+    )
+
+
+def ordinal(number: Number) -> int | None:
+    """The place in its sequence, for the schemes whose members cannot be told by a name."""
+    if number.parts:
+        return int(number.parts[-1]) if number.parts[-1].isdigit() else None
+    mark = number.label.strip("()（）.–—- ").lower()
+    if number.scheme in ("I.", "(i)"):
+        values = [{"i": 1, "v": 5, "x": 10}[letter] for letter in mark]
+        return sum(
+            -value if value < after else value for value, after in zip(values, [*values[1:], 0], strict=True)
+        )
+    return ord(mark) - ord("a") + 1 if number.scheme in ("A.", "(a)") else None
 
 
 def without_number(text: str) -> str:

@@ -67,6 +67,8 @@ def _block(number: int, index: int, draft: Draft, drafts: list[Draft], view: Pag
 def _look(draft: Draft, drafts: list[Draft]) -> Look:
     words, rows = words_of(draft.rows), draft.rows
     size = usual_size(words)
+    if all(word.text == word.text.upper() for word in words):  # small capitals go by their initials
+        size = max((word.size for word in words if word.text.isalpha() and word.reader != OCR), default=size)
     faces: Counter[tuple[str, int]] = Counter()
     for word in words:
         faces[word.face.font, word.face.color] += sum(map(str.isalpha, word.text))

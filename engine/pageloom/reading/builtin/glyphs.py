@@ -74,6 +74,8 @@ def split_words(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
         if glyph.text == " ":
             after_space = True
             continue
+        # Some producers print spaces of no width inside words.
+        after_space = after_space and not (word and abs(glyph.left - word[-1].right) < 0.03 * glyph.size)
         glyph.spaced = after_space
         if word and (after_space or _parted(word[-1], glyph)):
             yield _in_reading_order(word)

@@ -1,10 +1,14 @@
 """Weighs the invisible text that other programs lay over scans against our own reading."""
 
 import re
+import string
 from dataclasses import replace
+
+from rapidfuzz.distance import Levenshtein
 
 from pageloom.document.findings import Doubt, Finding
 from pageloom.document.text import squeeze
+from pageloom.lexicon import is_english_word
 from pageloom.reading.builtin.legibility import is_legible
 from pageloom.reading.builtin.lines import Face, Line, Word
 from pageloom.reading.builtin.ocr_engine import alphabet
@@ -43,13 +47,36 @@ def reconcile(lines: list[OcrLine], hidden: list[Word]) -> tuple[list[OcrLine], 
         if squeeze(stated) == squeeze(line.text):
             for word in line.words:
                 word.confidence = 1.0
-        elif under and line.words and _digits(stated) != _digits(line.text):
+            continue
+        _borrow_spellings(line, under)
+        if under and line.words and _digits(stated) != _digits(line.text):
             message = "The page and its hidden text layer give different numbers; the page's are used."
             line.words[0].doubt = Finding(Doubt.READERS_DISAGREE, message, readings=(line.text, stated))
     strays = [word for word in hidden if word in unclaimed]
     if len(adopted) > len(hidden) / 2:  # the layer is in a script that even the detector partly misses
         adopted += strays
     return kept, [replace(word, face=Face(), hidden=False) for word in adopted]
+
+
+def _borrow_spellings(line: OcrLine, under: list[Word]) -> None:
+    """Where the two differ by one letter and only the layer's is a word, the layer is right."""
+    for word in line.words:
+        ours = word.text.strip(string.punctuation)
+        for stated in under:
+            theirs = stated.text.strip(string.punctuation)
+            alike = (
+                len(ours) > 3
+                and Levenshtein.distance(ours, theirs) == 1
+                and word.box.overlap_x(stated.box) > 0
+            )
+            if (
+                alike
+                and ours.isalpha()
+                and theirs.isalpha()
+                and is_english_word(theirs)
+                and not is_english_word(ours)
+            ):
+                word.text = word.text.replace(ours, theirs)
 
 
 def _has_letters_beyond_ocr(text: str) -> bool:

@@ -52,7 +52,7 @@ def verbatim_text(rows: Sequence[Line]) -> Spans:
 
 
 def _row_spans(row: Line, right_to_left: bool) -> Spans:
-    words = row.words
+    words = _closed_up(row.words)
     order: Sequence[int] = range(len(words))
     if right_to_left or any(direction(word.text) == "R" for word in words):
         words = [piece for word in words for piece in _punctuation_apart(word)]
@@ -66,6 +66,22 @@ def _row_spans(row: Line, right_to_left: bool) -> Spans:
         spans.append(span)
         previous = index
     return coalesce(spans)
+
+
+def _closed_up(words: list[Word]) -> list[Word]:
+    """ "A B S T R A C T" is one letter-spaced word."""
+    if len(words) < 5 or not all(
+        len(w.text) == 1 and w.text.isalpha() and not CJK.match(w.text) for w in words
+    ):
+        return words
+    gaps = [b.box.left - a.box.right for a, b in pairwise(words)]
+    usual = median(gaps)
+    if usual > 0.6 * words[0].size:
+        return words
+    text = words[0].text + "".join(
+        " " * (gap > usual + 0.15 * w.size) + w.text for gap, w in zip(gaps, words[1:], strict=True)
+    )
+    return [replace(words[0], text=text)]
 
 
 def _space_before(

@@ -11,6 +11,7 @@ from pageloom.document.text import Span, is_right_to_left, plain
 from pageloom.reading.builtin.clusters import cluster
 from pageloom.reading.builtin.draft import Draft
 from pageloom.reading.builtin.figures import find_figures
+from pageloom.reading.builtin.footnote_zone import mark_footnotes
 from pageloom.reading.builtin.ink import trace
 from pageloom.reading.builtin.inline import flowing_text
 from pageloom.reading.builtin.lines import Line, group_rows, share, usual_size, words_of
@@ -38,8 +39,8 @@ def lay_out(sheet: Sheet) -> list[Draft]:
         taken = {line for draft in drafts for line in draft.rows}
         return [line for line in sheet.lines if line not in taken]
 
-    guesses = _assign(free(), guess_layout(sheet, free()))
     ink = trace(replace(sheet, lines=free()))
+    guesses = _assign(free(), guess_layout(sheet, free(), ink))
     drafts += find_tables(free(), guesses, ink, sheet.images)
     for guess, lines in _by_guess(free(), guesses).items():
         if guess.kind is Kind.FORMULA and not is_code(lines):
@@ -49,6 +50,7 @@ def lay_out(sheet: Sheet) -> list[Draft]:
     drafts += [_whole(Kind.ASIDE, [line]) for line in free() if line.words[0].angle]
     for kind, lines in _text_areas(free(), guesses):
         drafts += text_drafts(kind, lines, style)
+    mark_footnotes(drafts, ink.across, style.bounds)
     return in_reading_order(drafts, is_right_to_left(word.text for word in words))
 
 

@@ -9,6 +9,7 @@ import pymupdf
 from pageloom.document.geometry import Box
 from pageloom.document.reading import Kind
 from pageloom.document.text import CJK
+from pageloom.reading.builtin.ink import Ink
 from pageloom.reading.builtin.lines import OCR, Line
 from pageloom.reading.builtin.sheet import Sheet
 
@@ -24,6 +25,7 @@ _KINDS = {
     "page-header": Kind.HEADER,
     "page-footer": Kind.FOOTER,
 }
+_MOST_SHAPES = 60
 _MOST_LINES = 2500  # the network's time and memory grow with the square of this
 
 
@@ -38,10 +40,10 @@ class Guess:
     row_cuts: list[float] = field(default_factory=list)
 
 
-def guess_layout(sheet: Sheet, lines: list[Line]) -> list[Guess]:
+def guess_layout(sheet: Sheet, lines: list[Line], ink: Ink) -> list[Guess]:
     if not lines or len(lines) > _MOST_LINES:
         return []
-    page = sheet.view.page if _suits_network(sheet, lines) else _stand_in(sheet, lines)
+    page = sheet.view.page if _suits_network(sheet, lines) else _stand_in(sheet, lines, ink)
     page.get_layout(return_raw=True, do_sort=False)
     return [_guess(group) for group in page.layout_information or []]
 
@@ -70,19 +72,27 @@ def _font(name: str) -> pymupdf.Font:
     return pymupdf.Font(name)
 
 
-def _stand_in(sheet: Sheet, lines: list[Line]) -> pymupdf.Page:
-    """A picture of the upright page under our own lines as invisible text."""
-    bounds = sheet.view.bounds
-    page = pymupdf.open().new_page(width=bounds.width, height=bounds.height)
-    pixels = sheet.view.render(sheet.view.affordable(1))
-    height, width = pixels.shape[:2]
-    picture = pymupdf.Pixmap(pymupdf.csRGB, width, height, pixels.tobytes(), False)
-    page.insert_image(page.rect, pixmap=picture, keep_proportion=False)
+def _stand_in(sheet: Sheet, lines: list[Line], ink: Ink) -> pymupdf.Page:
+    """The page set afresh from our lines, rules and shapes. It gets better guesses than a scan does."""
+    view = sheet.view
+    page = pymupdf.open().new_page(width=view.bounds.width, height=view.bounds.height)
+    picture = view.image(1)
+    scale = picture.width / view.bounds.width
+    for shape in sorted(ink.shapes, key=lambda box: -box.area)[:_MOST_SHAPES]:
+        if (part := picture.crop(shape.scaled(scale, scale))).width * part.height:
+            pixmap = pymupdf.Pixmap(pymupdf.csRGB, part.width, part.height, part.tobytes(), False)
+            page.insert_image(shape, pixmap=pixmap, keep_proportion=False)
+    pen = page.new_shape()
+    ends = [((r.left, r.center_y), (r.right, r.center_y)) for r in ink.across]
+    for start, end in ends + [((r.center_x, r.top), (r.center_x, r.bottom)) for r in ink.down]:
+        pen.draw_line(start, end)
+        pen.finish(width=0.5)
+    pen.commit()
     writer = pymupdf.TextWriter(page.rect)
     for line in sorted(lines, key=lambda line: line.words[0].run):
         if not line.words[0].angle:
             _write(writer, line)
-    writer.write_text(page, render_mode=3)
+    writer.write_text(page)
     return page
 
 

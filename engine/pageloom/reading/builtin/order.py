@@ -62,10 +62,17 @@ def _reads_across(bands: list[list[Draft]]) -> bool:
 def _with_shared_gutters_merged(bands: list[list[Draft]]) -> list[list[Draft]]:
     """Paragraph breaks that happen to line up in neighbouring columns do not end those columns."""
     merged = [bands[0]]
-    for band in bands[1:]:
+    for band, below in zip(bands[1:], [*bands[2:], []], strict=True):
         above = merged[-1]
+        heads_next = (
+            all(draft.kind is Kind.HEADING for draft in band) and len(_columns(above + band + below)) == 1
+        )
         together = _columns(above + band)
-        if len(together) > 1 and (len(_columns(above)) > 1 or _stands_atop(above, together)):
+        if (
+            len(together) > 1
+            and not heads_next
+            and (len(_columns(above)) > 1 or _stands_atop(above, together))
+        ):
             merged[-1] = above + band
         else:
             merged.append(band)

@@ -9,7 +9,7 @@ from pageloom.reading.builtin.forms import with_form_values
 from pageloom.reading.builtin.glyphs import UNKNOWN
 from pageloom.reading.builtin.hidden_layer import mark_covered, reconcile
 from pageloom.reading.builtin.legibility import sift
-from pageloom.reading.builtin.lines import Line, Word, chain_words, words_of
+from pageloom.reading.builtin.lines import Face, Line, Word, chain_words, words_of
 from pageloom.reading.builtin.ocr_line import OcrLine
 from pageloom.reading.builtin.ocr_page import Scan, read_words
 from pageloom.reading.builtin.soundness import FontChecker, with_unknown_characters_read
@@ -120,6 +120,9 @@ def _repaired(view: PageView, line: Line, garbled: set[str], sheet: Sheet) -> li
         for word in words:
             word.face, word.size = line.words[0].face, line.size
         return words
+    first = line.words[0]
+    if first.text == "o" and first.face.mono and not any(word.face.mono for word in line.words[1:]):
+        first.text, first.face = "◦", Face()  # Word's second-level bullet is a Courier "o"
     return with_unknown_characters_read(view, line) if UNKNOWN in line.text else line.words
 
 

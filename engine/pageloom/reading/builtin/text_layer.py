@@ -22,7 +22,7 @@ _STRUCK, _UNDERLINED, _BOLD, _FILLED, _STROKED = 1, 2, 8, 16, 32
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi|[-,.]B(I|d\w*)?$|^CMBX|^SFBX|-Sb$", re.IGNORECASE)
 _ITALIC_FONT = re.compile(r"ital|obli|-It$|^CMTI|^SFTI", re.IGNORECASE)
 _MONO_FONT = re.compile(
-    r"mono(?!type)|courier|consol|menlo|monaco|code|typewriter|^CMTT|^SFTT|MonL", re.IGNORECASE
+    r"mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code|typewriter|^CMTT|^SFTT|MonL", re.IGNORECASE
 )
 _WEB_ADDRESS = re.compile(r"https?://|mailto:|ftp://", re.IGNORECASE)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pageloom.document.labels import FIGURE_LABEL, TABLE_LABEL
 from pageloom.document.reading import VISUALS, Block, Kind
-from pageloom.document.structure import Link
+from pageloom.document.structure import Level, Link
 from pageloom.structure.candidates import association_candidates
 from pageloom.structure.context import RULES, Context
 
@@ -47,10 +47,11 @@ def _cost(caption: Block, visual: Block, page: list[Block]) -> float | None:
     return distance + 0.1 * bool(other_label.match(caption.text)) + 0.015 * (not on_usual_side)
 
 
-def link_sections(context: Context) -> Iterator[Link]:
+def link_sections(context: Context, levels: list[Level]) -> Iterator[Link]:
+    headings = {level.block for level in levels}
     heading = None
     for block in association_candidates(context):
-        if block.kind is Kind.HEADING:
+        if block.id in headings:
             heading = block
         elif block.kind in VISUALS and heading:
             yield Link(block.id, heading.id, RULES)

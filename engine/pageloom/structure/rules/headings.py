@@ -1,20 +1,45 @@
-"""Which candidates are headings, and which of them is the document's title."""
+"""Which candidates are headings, which of them make one heading together, and which is the title."""
 
+from collections import Counter
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from pageloom.document.geometry import union
 from pageloom.document.labels import CONTENTS_TITLE
 from pageloom.document.reading import Block, Kind
-from pageloom.document.structure import Level, Relabel
+from pageloom.document.structure import Level, Link, Relabel
+from pageloom.document.text import join_lines
 from pageloom.structure.candidates import heading_candidates
 from pageloom.structure.context import RULES, Context, compare_size, look_of
-from pageloom.structure.heading_style import reads_like_title, same_style, stands_out
-from pageloom.structure.numbering import number_of
+from pageloom.structure.heading_style import reads_like_title, same_style, stands_out, style_key
+from pageloom.structure.numbering import is_bare_label, number_of
 from pageloom.structure.outline import stated_levels
 from pageloom.structure.rules.levels import nest
 
+_RUNNING_TEXT = 150  # characters
 
-def decide_headings(context: Context) -> tuple[list[Level], list[Relabel]]:
+
+@dataclass(frozen=True)
+class Headings:
+    levels: list[Level]
+    joins: list[Link]
+    demoted: list[Relabel]
+
+
+def decide_headings(context: Context) -> Headings:
     stated, by = stated_levels(context)
     candidates = heading_candidates(context)
-    headings = [block for block in candidates if block.id in stated or _is_heading(block, context)]
+    as_text = Counter(style_key(b) for b in context.body if b.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM))
+    as_heading = Counter(map(style_key, candidates))
+    accepted = [
+        block
+        for block in candidates
+        if block.id in stated
+        or _is_heading(block, context, as_text[style_key(block)] / as_heading[style_key(block)])
+    ]
+    chains = _chains(accepted, context, stated)
+    stated = {chain[0].id: stated[b.id] for chain in chains for b in chain if b.id in stated}
+    headings = [_as_one(chain) for chain in chains]
     title = _title(headings, context)
     if title:
         headings = [
@@ -23,75 +48,129 @@ def decide_headings(context: Context) -> tuple[list[Level], list[Relabel]]:
             if b is title or b.id in stated or not _is_cover_text(b, title, headings, context)
         ]
     if title and title.id not in stated:
-        levels = {title.id: 1}
-        levels |= {
-            block: level + 1 for block, level in nest([b for b in headings if b is not title], stated).items()
-        }
+        below = nest([block for block in headings if block is not title], stated)
+        levels = {title.id: 1} | {block: level + 1 for block, level in below.items()}
     else:
         levels = nest(headings, stated)
-    return (
+    chains = [chain for chain in chains if chain[0].id in levels]
+    kept = {block.id for chain in chains for block in chain}
+    return Headings(
         [Level(block.id, levels[block.id], by if block.id in stated else RULES) for block in headings],
+        [Link(a.id, b.id, RULES) for chain in chains for a, b in pairwise(chain)],
         [
             Relabel(b.id, Kind.LIST_ITEM if b.marker else Kind.PARAGRAPH, RULES)
             for b in candidates
-            if b.id not in levels
+            if b.id not in kept
         ],
     )
 
 
-def _is_heading(block: Block, context: Context) -> bool:
+def _is_heading(block: Block, context: Context, texts_per_heading: float) -> bool:
+    """`texts_per_heading` tells how much more often its style is used for other things."""
     look, body, number = look_of(block), context.body_look, number_of(block.text)
+    if is_bare_label(block.text):
+        return True
     if compare_size(look, body) > 0 and look.size > 1.25 * body.size:
-        return any(map(str.isalpha, block.text)) and len(block.text) < 300
+        return sum(map(str.isalpha, block.text)) > 1 and len(block.text) < 300
     if not reads_like_title(block):
         return False
-    if not look.font or (number and (number.rank or len(number.parts) > 1)):
+    if number and ((number.rank or 9) < 7 or len(number.parts) > 1):
         return True
-    if block.text[-1] in ":：" and not number and compare_size(look, body) <= 0:
+    if compare_size(look, body) <= 0 and not number and (block.text[-1] in ":：" or block.text.islower()):
         return False
-    return stands_out(block, body) and (look.size > 0.85 * body.size or look.bold)
+    if not look.font:
+        return look.size > 0.8 * body.size
+    emphasised = look.bold or look.italic or look.underlined or compare_size(look, body) > 0
+    return (
+        stands_out(block, body)
+        and (emphasised or texts_per_heading < 3)
+        and (look.size > 0.85 * body.size or look.bold)
+    )
+
+
+def _chains(headings: list[Block], context: Context, stated: dict[str, int]) -> list[list[Block]]:
+    """ "Chapter 2" and the name under it are one heading, as are the lines of a long one."""
+    following = {a.id: b.id for a, b in pairwise(context.body) if a.page == b.page}
+    chains: list[list[Block]] = []
+    for block in headings:
+        last = chains[-1][-1] if chains else block
+        both_stated = block.id in stated and last.id in stated
+        if following.get(last.id) == block.id and not both_stated and _goes_on(last, block, context):
+            chains[-1].append(block)
+        else:
+            chains.append([block])
+    return [chain for chain in chains if any(map(str.isalpha, "".join(block.text for block in chain)))]
+
+
+def _goes_on(upper: Block, lower: Block, context: Context) -> bool:
+    if number_of(lower.text) or CONTENTS_TITLE.fullmatch(upper.text):
+        return False
+    gap = upper.box.distance(lower.box) * context.pages[upper.page].height / look_of(upper).size
+    if is_bare_label(upper.text):
+        return gap < 4 and look_of(lower).size > 0.8 * look_of(upper).size
+    large = look_of(upper).size > 1.6 * context.body_look.size
+    return (gap < 0.6 and same_style(upper, lower)) or (gap < 1 and large and upper.text[-1] in ":：")
+
+
+def _as_one(chain: list[Block]) -> Block:
+    spans = chain[0].spans
+    for block in chain[1:]:
+        spans = join_lines(spans, block.spans)
+    look = max((block.look for block in chain if block.look), key=lambda look: look.size, default=None)
+    return replace(chain[0], spans=spans, look=look, box=union(block.box for block in chain))
+
+
+def _opening(context: Context) -> set[str]:
+    """The first page's blocks, down to its first running text."""
+    blocks = context.body_by_page.get(1, [])
+    text_top = min(
+        (
+            b.box.top
+            for b in blocks
+            if b.kind is Kind.PARAGRAPH and len(b.text) > _RUNNING_TEXT and b.box.top > 0.1
+        ),
+        default=1.0,
+    )
+    return {block.id for block in blocks if block.box.top < text_top}
 
 
 def _title(headings: list[Block], context: Context) -> Block | None:
-    """The largest heading on the first page, if nothing later is set like it."""
-    first_page = min(context.pages, default=1)
-    opening = [block for block in headings if block.page == first_page]
-    if first_page != 1 or not opening:
+    """The largest heading of the opening, if nothing later is set like it."""
+    ids = _opening(context)
+    title = max((block for block in headings if block.id in ids), key=lambda b: look_of(b).size, default=None)
+    if title is None or CONTENTS_TITLE.fullmatch(title.text):
         return None
-    title = max(opening, key=lambda block: look_of(block).size)
     number = number_of(title.text)
-    others = [block for block in headings if block.page != first_page or number_of(block.text)]
-    rivals = [
-        b
-        for b in others
-        if b is not title and (same_style(b, title) or look_of(b).size > look_of(title).size)
-    ]
-    echoes = all(block.text == title.text for block in rivals)
-    alone = sum(same_style(block, title) and not _are_close(block, title) for block in opening) == 0
-    return (
-        title
-        if echoes and alone and not (number and number.parts) and not CONTENTS_TITLE.fullmatch(title.text)
-        else None
+    rivals = (
+        block
+        for block in headings
+        if block.text != title.text
+        and (block.id not in ids or _heads_text(block, context))
+        and (same_style(block, title) or compare_size(look_of(block), look_of(title)) > 0)
     )
+    return None if (number and number.parts) or any(rivals) else title
 
 
-def _are_close(a: Block, b: Block) -> bool:
-    return a.box.distance(b.box) < 0.03
+def _heads_text(block: Block, context: Context) -> bool:
+    below = [
+        o
+        for o in context.body_by_page[block.page]
+        if o.box.top > block.box.bottom - 0.005 and o.box.overlap_x(block.box) > 0
+    ]
+    first = min(below, key=lambda other: other.box.top, default=block)
+    return first.kind in (Kind.TABLE, Kind.LIST_ITEM, Kind.CONTENTS_ENTRY) or (
+        first.kind is Kind.PARAGRAPH and len(first.text) > _RUNNING_TEXT
+    )
 
 
 def _is_cover_text(block: Block, title: Block, headings: list[Block], context: Context) -> bool:
-    """Subtitles, authors and mastheads: on the title's page, in a style of their own, heading no text."""
-    if block.page != title.page or number_of(block.text):
+    """Subtitles, authors and mastheads: around the title, heading no text, in a style of their own."""
+    if block.page != title.page or number_of(block.text) or block.id not in _opening(context):
         return False
-    page = context.body_by_page[block.page]
-    if page.index(block) < page.index(title):
-        return True
-    following = page[page.index(block) + 1 :][:1]
-    heads_text = any(
-        other.kind in (Kind.TABLE, Kind.LIST_ITEM, Kind.CONTENTS_ENTRY)
-        or (other.kind is Kind.PARAGRAPH and len(other.text) > 100)
-        for other in following
+    peers = (
+        other for other in headings if other is not block and other is not title and same_style(block, other)
     )
-    return not heads_text and not any(
-        same_style(block, other) for other in headings if other not in (block, title)
+    is_centred = abs(block.box.center_x - 0.5) < 0.05 and not context.body_by_page[1][-1].table
+    return block.box.bottom < title.box.top or not (
+        _heads_text(block, context) or (any(peers) and not is_centred)
     )

@@ -1,12 +1,18 @@
 """Heading levels of any depth, from stated levels, numbering and type style, in that order."""
 
+import re
 from dataclasses import dataclass, replace
 
 from pageloom.document.labels import CONTENTS_TITLE
 from pageloom.document.reading import Block
 from pageloom.structure.context import compare_size, look_of
 from pageloom.structure.heading_style import is_capitals, same_style
-from pageloom.structure.numbering import DECIMAL, Number, number_of
+from pageloom.structure.numbering import DECIMAL, Number, number_of, ordinal
+
+_FRONT_MATTER = re.compile(
+    r"abstract|preface|foreword|(executive )?summary|key\s?words|前\s*言|摘\s*要|序言?", re.IGNORECASE
+)
+_BACK_MATTER = re.compile(r"references|bibliography|acknowledge?ments?|参考文献|致\s*谢", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -98,15 +104,15 @@ def _depth(heading: _Heading, path: list[_Heading]) -> int:
 
 
 def _counts_on(heading: _Heading, earlier: _Heading) -> bool:
-    ours, theirs = heading.parts[-1:], earlier.parts[-1:]
-    return bool(ours and theirs) and theirs[0].isdigit() and ours[0] == str(int(theirs[0]) + 1)
+    ours, theirs = (ordinal(each.number) if each.number else None for each in (heading, earlier))
+    return theirs is not None and ours == theirs + 1
 
 
 def _are_peers(a: _Heading, b: _Heading) -> bool:
     if a.pattern != b.pattern:
         return False
     if a.number and (a.number.rank or len(a.parts) > 1 or _counts_on(a, b)):
-        return not (a.parts and abs(_prominence(a, b)) == 2 and len(a.parts) == 1 and look_of(a.block).font)
+        return not (len(a.parts) == 1 and abs(_prominence(a, b)) == 2 and look_of(a.block).font)
     return same_style(a.block, b.block) and not _prominence(a, b)
 
 
@@ -122,7 +128,16 @@ def _prominence(a: _Heading, b: _Heading) -> int:
 
 def _stands_above(upper: _Heading, lower: _Heading) -> bool:
     prominence = _prominence(upper, lower)
+    if lower.number and not upper.number and _FRONT_MATTER.fullmatch(upper.block.text):
+        return False
     if not (upper.number and lower.number):
+        if (
+            _BACK_MATTER.fullmatch(lower.block.text)
+            and upper.number
+            and len(upper.parts) < 2
+            and prominence < 2
+        ):
+            return False
         return prominence > 0 if prominence else not same_style(upper.block, lower.block)
     if upper.number.rank and lower.number.rank:
         if {upper.number.scheme, lower.number.scheme} == {"article", "section"}:

@@ -14,17 +14,17 @@ from pageloom.structure.rules.text_joins import join_texts
 
 class RuleStructurer:
     def decide(self, context: Context, source: Source) -> Structure:
-        levels, demoted = decide_headings(context)
-        context = replace(context, blocks=relabelled(context.blocks, demoted))
+        headings = decide_headings(context)
+        context = replace(context, blocks=relabelled(context.blocks, headings.demoted))
         text_joins, text_doubts = join_texts(context)
         table_joins, table_doubts = join_tables(context)
         return Structure(
             structurer=RULES,
-            relabels=tuple(demoted),
-            heading_levels=tuple(levels),
-            text_joins=tuple(text_joins),
+            relabels=tuple(headings.demoted),
+            heading_levels=tuple(headings.levels),
+            text_joins=(*headings.joins, *text_joins),
             table_joins=tuple(table_joins),
             attachments=tuple(attach_captions(context)),
-            sections=tuple(link_sections(context)),
+            sections=tuple(link_sections(context, headings.levels)),
             findings=(*text_doubts, *table_doubts),
         )

@@ -9,7 +9,7 @@ from pageloom.document.reading import Kind
 from pageloom.document.table import Table
 from pageloom.reading.builtin.draft import Draft
 from pageloom.reading.builtin.ink import Ink
-from pageloom.reading.builtin.lines import Line, group_rows, share, words_of
+from pageloom.reading.builtin.lines import Line, group_rows, share, usual_size, words_of
 from pageloom.reading.builtin.network import Guess
 from pageloom.reading.builtin.tables.grid import build_table
 from pageloom.reading.builtin.tables.rules import Rules
@@ -45,7 +45,9 @@ def _candidates(lines: list[Line], guesses: dict[Line, Guess], rules: Rules) -> 
     guessed = sorted(
         {g for g in guesses.values() if g.kind is Kind.TABLE}, key=lambda g: (-g.box.area, g.box)
     )
-    frames = sorted((_trimmed(lattice, lines) for lattice in rules.lattices()), key=lambda box: -box.area)
+    frames = sorted(
+        (_trimmed(lattice, lines, guesses) for lattice in rules.lattices()), key=lambda box: -box.area
+    )
     candidates = []
     for guess in guessed:
         own = [line.box for line in lines if guesses.get(line) is guess]
@@ -85,8 +87,8 @@ def _with_header_band(box: Box, lines: list[Line], rules: Rules) -> Box:
     )
 
 
-def _trimmed(lattice: Rules, lines: list[Line]) -> Box:
-    """The lattice without a caption or notes that share its frame."""
+def _trimmed(lattice: Rules, lines: list[Line], guesses: dict[Line, Guess]) -> Box:
+    """The lattice without a banner, a caption or notes that share its frame."""
     box = lattice.box
     dividers = union(rule for rule in lattice.down if box.left + 8 < rule.center_x < box.right - 8)
     rows = group_rows(line for line in lines if box.holds_center_of(line.box))
@@ -96,6 +98,9 @@ def _trimmed(lattice: Rules, lines: list[Line]) -> Box:
         box = box._replace(top=dividers.top)
     if below and (any(NOTE_LABEL.match(row.text) for row in below) or len(below) > 3):
         box = box._replace(bottom=dividers.bottom)
+    titles = {word for line, guess in guesses.items() if guess.kind is Kind.HEADING for word in line.words}
+    if len(rows) > 2 and titles.issuperset(rows[0].words) and rows[0].size > 1.2 * usual_size(words_of(rows)):
+        box = box._replace(top=max(box.top, (rows[0].box.bottom + rows[1].box.top) / 2))
     return box
 
 
