@@ -14,7 +14,7 @@ _LABEL_NUMBER = (
 TABLE_LABEL = re.compile(rf"(?:{_TABLE_WORDS}){_LABEL_NUMBER}", re.IGNORECASE)
 FIGURE_LABEL = re.compile(rf"(?:{_FIGURE_WORDS}){_LABEL_NUMBER}", re.IGNORECASE)
 CAPTION_LABEL = re.compile(
-    rf"[■▪▲►\s]*(?:{_TABLE_WORDS}|{_FIGURE_WORDS}|exhibit|图表){_LABEL_NUMBER}", re.IGNORECASE
+    rf"[•■▪▲►\s]*(?:{_TABLE_WORDS}|{_FIGURE_WORDS}|exhibit|图表){_LABEL_NUMBER}", re.IGNORECASE
 )
 NOTE_LABEL = re.compile(
     r"(?:notes?|sources?|key|legend|quelle|anmerkung|fuente|fonte|注|註|备注|说明|(?:资料|数据)?来源)"

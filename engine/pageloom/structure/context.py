@@ -27,6 +27,13 @@ class Context:
         return pages
 
     @cached_property
+    def text_styles(self) -> set[tuple[object, ...]]:
+        """The styles in which a fair part of the running text is set."""
+        long = [b for b in self.body if b.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM) and look_of(b).lines > 1]
+        counts = Counter(map(style_key, long))
+        return {style for style, count in counts.items() if count >= max(4, 0.08 * len(long))}
+
+    @cached_property
     def body_look(self) -> Look:
         """How most of the running text is set."""
         looks: Counter[Look] = Counter()
@@ -35,6 +42,12 @@ class Context:
                 size = look.size if look.font else round(look.size)
                 looks[Look(size, look.font, look.bold, look.italic, color=look.color)] += len(block.text)
         return looks.most_common(1)[0][0] if looks else Look(10.0)
+
+
+def style_key(block: Block) -> tuple[object, ...]:
+    look = look_of(block)
+    size = round(look.size * 2) if look.font else round(look.size / 2)
+    return size, look.font, look.bold, look.italic, look.color, block.text.isupper()
 
 
 def look_of(block: Block) -> Look:

@@ -44,7 +44,9 @@ def find_furniture(context: Context) -> list[Relabel]:
         nearby = [
             b for page in _around(block.page) for b in confirmed.get(page, []) if _shares_line(block, b)
         ]
-        if block.kind in _GUESSED:
+        if any(_is_made_of(block, confirmed.get(page, [])) for page in _around(block.page)):
+            kinds[block.id] = _side(block)
+        elif block.kind in _GUESSED:
             kinds[block.id] = _side(block) if nearby else Kind.PARAGRAPH
         elif (
             block.look
@@ -60,6 +62,12 @@ def find_furniture(context: Context) -> list[Relabel]:
 
 def _around(page: int) -> range:
     return range(page - _NEARBY_PAGES, page + _NEARBY_PAGES + 1)
+
+
+def _is_made_of(block: Block, running: list[Block]) -> bool:
+    """A letterhead may be read as several lines on one page and as one block on another."""
+    parts = [other.text for other in running if other.box.share_in(block.box.grown(_SAME_PLACE)) > 0.9]
+    return len(parts) > 1 and squeeze("".join(parts)) == squeeze(block.text) != ""
 
 
 def _is_beside_number(block: Block, running: list[Block], kinds: dict[str, Kind]) -> bool:

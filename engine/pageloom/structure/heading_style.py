@@ -2,9 +2,9 @@
 
 import re
 
-from pageloom.document.reading import Block, Look
+from pageloom.document.reading import Block
 from pageloom.document.text import CJK
-from pageloom.structure.context import compare_size, look_of
+from pageloom.structure.context import Context, compare_size, look_of, style_key
 from pageloom.structure.numbering import without_number
 
 
@@ -13,26 +13,28 @@ def is_capitals(block: Block) -> bool:
     return len(letters) > 3 and all(map(str.isupper, letters))
 
 
-def stands_out(block: Block, body: Look) -> bool:
-    look = look_of(block)
-    if compare_size(look, body) > 0:
+def is_strong(block: Block, context: Context) -> bool:
+    """Bolder or larger than the running text."""
+    look, body = look_of(block), context.body_look
+    stronger = (look.bold and not body.bold) or compare_size(look, body) > 0
+    return stronger and style_key(block) not in context.text_styles
+
+
+def stands_out(block: Block, context: Context) -> bool:
+    look, body = look_of(block), context.body_look
+    if is_strong(block, context) or look.underlined or is_capitals(block):
         return True
-    emphasised = (look.bold and not body.bold) or (look.italic and not body.italic) or look.underlined
-    other_face = bool(look.font and body.font) and (look.font != body.font or look.color != body.color)
-    return emphasised or other_face or is_capitals(block)
+    differs = (look.font, look.italic, look.color) != (body.font, body.italic, body.color)
+    return differs and bool(look.font and body.font) and style_key(block) not in context.text_styles
 
 
 def same_style(a: Block, b: Block) -> bool:
     x, y = look_of(a), look_of(b)
+    if not (x.font and y.font):  # on scans, weight is too rough a measure to part two headings
+        return not compare_size(x, y)
     # Chinese and Latin headings of one level are set in different fonts.
     same_font = x.font == y.font or bool(CJK.search(a.text + b.text))
     return not compare_size(x, y) and same_font and (x.bold, x.italic, x.color) == (y.bold, y.italic, y.color)
-
-
-def style_key(block: Block) -> tuple[object, ...]:
-    look = look_of(block)
-    size = round(look.size * 2) if look.font else round(look.size / 2)
-    return size, look.font, look.bold, look.italic, look.color, is_capitals(block)
 
 
 def reads_like_title(block: Block) -> bool:

@@ -43,6 +43,12 @@ def _indent(item: Block) -> float:
 
 
 def _form(item: Block) -> str:
-    return re.sub(
-        r"[〇一二三四五六七八九十]+", "一", re.sub(r"[a-z]+", "a", re.sub(r"\d+", "1", item.marker))
-    )
+    form = item.marker
+    for pattern, stand_in in (
+        (r"\d+", "1"),
+        (r"\b[ivx]+\b", "I"),
+        (r"[a-z]", "a"),
+        (r"[〇一二三四五六七八九十]+", "一"),
+    ):
+        form = re.sub(pattern, stand_in, form)
+    return form

@@ -41,8 +41,8 @@ _SCHEMES: tuple[tuple[str, int | None, str], ...] = (
     ("(han)", 6, rf"[(（]\s*{_HAN}\s*[)）]"),
     (DECIMAL, None, r"(?i:section\s+)?(?P<parts>(?:\d{1,2}|[A-Z])(?:[.．]\d{1,3})+)(?:[.．:]|(?![\d%]))"),
     (DECIMAL, None, r"(?P<parts>\d{1,2})(?:\s?[.．、:](?!\d)|\s+(?=[^\Wa-z\d])|(?=[\u4e00-\u9fff]))"),
-    ("(1)", 8, r"[(（]\d{1,2}[)）]"),
-    ("1)", 9, r"\d{1,2}[)）]|[①-⑳]"),
+    ("(1)", None, r"[(（]\d{1,2}[)）]"),
+    ("1)", None, r"\d{1,2}[)）]|[①-⑳]"),
     ("I.", None, r"[IVX]{1,6}(?:\.|\s*[–—-]\s)"),
     ("A.", None, r"[A-Z][.)]\s"),
     ("(i)", None, r"\(?[ivx]{1,5}[.)]\s"),
@@ -57,6 +57,11 @@ class Number:
     rank: int | None
     label: str
     parts: tuple[str, ...] = ()  # of a decimal number
+
+    @property
+    def is_sectional(self) -> bool:
+        """Unlike "1." or "(a)", which number lists just as often."""
+        return self.rank is not None or len(self.parts) > 1
 
 
 @lru_cache(maxsize=4096)

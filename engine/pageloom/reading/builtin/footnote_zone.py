@@ -3,6 +3,7 @@
 from pageloom.document.footnotes import mark_key, marks_in
 from pageloom.document.geometry import Box
 from pageloom.document.reading import Kind
+from pageloom.document.text import plain
 from pageloom.reading.builtin.draft import Draft
 from pageloom.reading.builtin.lines import usual_size, words_of
 from pageloom.reading.builtin.text_kinds import footnote_mark
@@ -11,7 +12,7 @@ _TEXT = (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.FOOTNOTE)
 
 
 def mark_footnotes(drafts: list[Draft], rules: list[Box], page: Box) -> None:
-    texts = [draft for draft in drafts if draft.kind in _TEXT and draft.spans]
+    texts = [draft for draft in drafts if draft.kind in (*_TEXT, Kind.FOOTER) and draft.spans]
     for first in sorted(texts, key=lambda draft: draft.box.top):
         above = [
             draft
@@ -25,14 +26,14 @@ def mark_footnotes(drafts: list[Draft], rules: list[Box], page: Box) -> None:
             for draft in drafts
             if draft.box.top >= first.box.top
             and draft.box.overlap_x(first.box) > 0
-            and draft.kind is not Kind.FOOTER
+            and (draft is first or draft.kind is not Kind.FOOTER)
         ]
         body = max(_size(draft) for draft in sorted(above, key=lambda draft: -len(draft.rows))[:3])
-        if not all(draft.kind in _TEXT and _size(draft) < 0.94 * body for draft in below):
+        if not all(draft in texts and _size(draft) < 0.94 * body for draft in below):
             continue
-        mark = footnote_mark(first.spans)
+        mark = footnote_mark(first.spans) if len(plain(first.spans)) > 4 else ""
         referred_to = bool(mark) and any(mark_key(mark) in marks_in(draft.spans) for draft in above)
-        has_marks = any(footnote_mark(draft.spans) for draft in below)
+        has_marks = first.kind is not Kind.FOOTER and any(footnote_mark(draft.spans) for draft in below)
         if referred_to or (has_marks and any(_is_separator(rule, first, drafts, page) for rule in rules)):
             for draft in below:
                 draft.kind, draft.marker = Kind.FOOTNOTE, footnote_mark(draft.spans)

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pageloom.document.text import CJK, direction
 from pageloom.reading.builtin.lines import WORD_GAP, Face
@@ -64,6 +65,7 @@ def decode(character: str, font: str) -> str:
 
 def split_words(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
     """The words from left to right, each with its glyphs in reading order."""
+    glyphs = _without_repeats(glyphs)
     if any(direction(glyph.text) == "R" for glyph in glyphs):
         glyphs = sorted(_clustered(glyphs), key=lambda glyph: glyph.left + glyph.right)
     elif any(glyph.text in _ACCENTS for glyph in glyphs):
@@ -84,6 +86,25 @@ def split_words(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
         after_space = False
     if word:
         yield _in_reading_order(word)
+
+
+def _without_repeats(glyphs: list[Glyph]) -> list[Glyph]:
+    """A letter struck again almost in place is one bold letter."""
+    kept: list[Glyph] = []
+    places: dict[str, list[Glyph]] = defaultdict(list)
+    for glyph in glyphs:
+        reach = 0.3 * (glyph.right - glyph.left)
+        twins = (
+            twin
+            for twin in places[glyph.text][-40:]
+            if abs(twin.left - glyph.left) + abs(twin.right - glyph.right) < 2 * reach
+        )
+        if twin := next(twins, None):
+            twin.face = replace(twin.face, bold=twin.face.bold or twin.left != glyph.left)
+        else:
+            kept.append(glyph)
+            places[glyph.text].append(glyph)
+    return kept
 
 
 def _parted(left: Glyph, right: Glyph) -> bool:

@@ -40,7 +40,7 @@ def reconcile(lines: list[OcrLine], hidden: list[Word]) -> tuple[list[OcrLine], 
         )
         unclaimed.difference_update(under)
         stated = Line(under).text if under else ""
-        if under and (not is_legible([line]) or _has_letters_beyond_ocr(stated)):
+        if under and (not is_legible(line) or _has_letters_beyond_ocr(stated)):
             adopted += under
             continue
         kept.append(line)

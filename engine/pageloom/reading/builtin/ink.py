@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pageloom.document.geometry import Box
-from pageloom.reading.builtin.lines import words_of
+from pageloom.reading.builtin.lines import Word, words_of
 from pageloom.reading.builtin.sheet import Sheet
 
 Mask = NDArray[np.uint8]
@@ -35,6 +35,7 @@ def trace(sheet: Sheet) -> Ink:
     cores, text = np.zeros(grey.shape, np.uint8), np.zeros(grey.shape, np.uint8)
     for word in words_of(sheet.lines):
         if word.angle % 90:
+            _paint_diagonal(text, word, scale)
             continue
         _paint(text, word.box.grown(0.2 * word.size), scale)
         core = word.box._replace(top=word.box.top + 0.02 * word.size, bottom=word.baseline + 0.06 * word.size)
@@ -60,6 +61,12 @@ def trace(sheet: Sheet) -> Ink:
 def _paint(mask: Mask, box: Box, scale: float) -> None:
     left, top, right, bottom = (max(round(value * scale), 0) for value in box)
     mask[top:bottom, left:right] = 1
+
+
+def _paint_diagonal(mask: Mask, word: Word, scale: float) -> None:
+    left, top, right, bottom = (round(value * scale) for value in word.box)
+    ends = ((left, top), (right, bottom)) if word.angle % 180 < 90 else ((left, bottom), (right, top))
+    cv2.line(mask, *ends, color=1, thickness=min(round(1.6 * word.size * scale) + 1, 2000))
 
 
 def _straight(steps: Mask, shortest: float, scale: float, text: Mask) -> tuple[list[Box], Mask]:

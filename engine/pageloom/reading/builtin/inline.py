@@ -18,7 +18,9 @@ from pageloom.document.text import (
     space_between,
 )
 from pageloom.reading.builtin.bidi import MIRRORED, has_mirrored_brackets, reading_order
-from pageloom.reading.builtin.lines import Line, Word, are_spaced, words_of
+from pageloom.reading.builtin.lines import OCR, Line, Word, are_spaced, words_of
+
+_CHINESE_LABEL = re.compile(r"第.+[章节節条條编篇分]")
 
 
 def flowing_text(rows: Sequence[Line]) -> Spans:
@@ -55,7 +57,8 @@ def _row_spans(row: Line, right_to_left: bool) -> Spans:
     words = _closed_up(row.words)
     order: Sequence[int] = range(len(words))
     if right_to_left or any(direction(word.text) == "R" for word in words):
-        words = [piece for word in words for piece in _punctuation_apart(word)]
+        # Space characters end up on either side of a change of direction, so only gaps count.
+        words = [piece for word in words for piece in _punctuation_apart(replace(word, spaced=False))]
         order = reading_order([word.text for word in words], right_to_left)
     spans: list[Span] = []
     previous = None
@@ -98,7 +101,8 @@ def _space_before(
         and CJK.match(right.text)
         and right.box.left - left.box.right < 0.8 * right.size
     ):
-        return False
+        ends_label = seam < 9 and _CHINESE_LABEL.fullmatch("".join(word.text for word in words[:seam]))
+        return bool(ends_label) and are_spaced(left, right)
     return are_spaced(left, right)
 
 
@@ -108,12 +112,13 @@ def _punctuation_apart(word: Word) -> list[Word]:
     if direction(word.text) == "R" or word.angle or parts is None:
         return [word]
     texts = [*parts[1], *([parts[2]] if parts[2] else []), *parts[3]]
-    return [replace(word, text=text, spaced=word.spaced and not index) for index, text in enumerate(texts)]
+    return [replace(word, text=text) for text in texts]
 
 
 def _span(word: Word, row: Line) -> Span:
     rise = (row.baseline - word.baseline) / row.size if word.size < 0.9 * row.size and not word.angle else 0
     face = word.face
+    rise = face.raised if word.reader == OCR else rise
     return Span(
         word.text[:-1].replace("\u00ad", "") + word.text[-1],
         bold=face.bold,
@@ -121,6 +126,6 @@ def _span(word: Word, row: Line) -> Span:
         code=face.mono,
         struck=face.struck,
         superscript=rise > 0.18,
-        subscript=rise < -0.1,
+        subscript=rise < (-0.03 if word.size < 0.75 * row.size else -0.1),
         link=face.link,
     )

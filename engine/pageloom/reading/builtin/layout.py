@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 
 from pageloom.document.geometry import Box, union
 from pageloom.document.labels import LIST_MARKER
@@ -13,7 +12,7 @@ from pageloom.reading.builtin.draft import Draft
 from pageloom.reading.builtin.figures import find_figures
 from pageloom.reading.builtin.footnote_zone import mark_footnotes
 from pageloom.reading.builtin.ink import trace
-from pageloom.reading.builtin.inline import flowing_text
+from pageloom.reading.builtin.inline import flowing_text, verbatim_text
 from pageloom.reading.builtin.lines import Line, group_rows, share, usual_size, words_of
 from pageloom.reading.builtin.network import Guess, guess_layout
 from pageloom.reading.builtin.order import in_reading_order
@@ -22,6 +21,7 @@ from pageloom.reading.builtin.sheet import Sheet
 from pageloom.reading.builtin.tables.finder import find_tables
 from pageloom.reading.builtin.text_kinds import PageStyle, is_code
 
+_FOOTNOTE_MARK = re.compile(r"\d{1,3}|[*†‡]+")
 _SECTION_NUMBER = re.compile(r"(\d+\.)+\d*|[IVX]+\.")
 
 
@@ -39,9 +39,9 @@ def lay_out(sheet: Sheet) -> list[Draft]:
         taken = {line for draft in drafts for line in draft.rows}
         return [line for line in sheet.lines if line not in taken]
 
-    ink = trace(replace(sheet, lines=free()))
+    ink = trace(sheet)
     guesses = _assign(free(), guess_layout(sheet, free(), ink))
-    drafts += find_tables(free(), guesses, ink, sheet.images)
+    drafts += find_tables(sheet, free(), guesses, ink)
     for guess, lines in _by_guess(free(), guesses).items():
         if guess.kind is Kind.FORMULA and not is_code(lines):
             drafts.append(_formula(lines, ink.across + ink.shapes))
@@ -51,7 +51,23 @@ def lay_out(sheet: Sheet) -> list[Draft]:
     for kind, lines in _text_areas(free(), guesses):
         drafts += text_drafts(kind, lines, style)
     mark_footnotes(drafts, ink.across, style.bounds)
-    return in_reading_order(drafts, is_right_to_left(word.text for word in words))
+    return _with_listings_whole(in_reading_order(drafts, is_right_to_left(word.text for word in words)))
+
+
+def _with_listings_whole(drafts: list[Draft]) -> list[Draft]:
+    """Blank lines do not end a listing, and its indentation counts from one margin."""
+    merged = drafts[:1]
+    for draft in drafts[1:]:
+        last = merged[-1]
+        if (
+            last.kind is draft.kind is Kind.CODE
+            and 0 < draft.box.top - last.box.top < last.box.height + 3 * draft.rows[0].size
+        ):
+            rows = last.rows + draft.rows
+            merged[-1] = Draft(Kind.CODE, union([last.box, draft.box]), rows, verbatim_text(rows))
+        else:
+            merged.append(draft)
+    return merged
 
 
 def _whole(kind: Kind, lines: list[Line]) -> Draft:
@@ -114,20 +130,22 @@ def _text_areas(lines: list[Line], guesses: dict[Line, Guess]) -> list[tuple[Kin
 
 
 def _rejoined_rows(lines: list[Line], guesses: dict[Line, Guess]) -> dict[Line, Guess]:
-    """A bullet or a section number that stands apart goes with the text on its right."""
+    """A bullet, a section number or a footnote mark that stands apart goes with the text on its right."""
     moved = {}
     for line in lines:
         marker = LIST_MARKER.match(line.text + " ")
-        if (marker and marker[0] == line.text) or _SECTION_NUMBER.fullmatch(line.text):
+        is_label = (marker and marker[0] == line.text) or _SECTION_NUMBER.fullmatch(line.text)
+        if is_label or _FOOTNOTE_MARK.fullmatch(line.text):
             beside = [
                 other
                 for other in lines
                 if other in guesses
                 and other.box.overlap_y(line.box) > 0.4 * min(line.box.height, other.box.height)
-                and 0 < other.box.left - line.box.right < 4 * other.size
+                and 0 < other.box.left - line.box.right < 4.5 * other.size
             ]
-            if beside:
-                moved[line] = guesses[min(beside, key=lambda other: other.box.left)]
+            text = min(beside, key=lambda other: other.box.left, default=None)
+            if text and (is_label or line.size < 0.9 * text.size):
+                moved[line] = guesses[text]
     return moved
 
 

@@ -5,7 +5,6 @@ confidence alone says little. What gives it away is ink to which no character an
 """
 
 from collections.abc import Sequence
-from statistics import fmean
 
 from pageloom.document.findings import Doubt, Finding
 from pageloom.document.geometry import Box, union
@@ -16,20 +15,19 @@ from pageloom.reading.builtin.ocr_line import OcrLine
 _MISSED_LETTERS = "Some letters here could not be read; the script may be one that the OCR does not know."
 
 
-def is_legible(lines: Sequence[OcrLine]) -> bool:
-    missed, marks = sum(line.missed for line in lines), sum(line.marks for line in lines)
-    return fmean(line.confidence for line in lines) > 0.72 and (missed < 2 or missed < 0.3 * marks)
+def is_legible(line: OcrLine) -> bool:
+    return line.confidence > 0.72 and (line.missed < 2 or line.missed < 0.13 * line.marks)
 
 
 def sift(lines: Sequence[OcrLine]) -> tuple[list[Word], list[Box]]:
     """The words that can be used, and the areas that hold text which could not be read."""
     words: list[Word] = []
     unread: list[Box] = []
-    is_foreign = bool(lines) and sum(line.missed for line in lines) > 0.4 * sum(line.marks for line in lines)
+    is_foreign = bool(lines) and sum(line.missed for line in lines) > 0.15 * sum(line.marks for line in lines)
     for line in lines:
-        if is_legible([line]) and not (is_foreign and line.missed):
+        if is_legible(line) and not (is_foreign and line.missed):
             words += line.words
-            if line.words and line.missed >= max(2, 0.06 * line.marks):
+            if line.words and line.missed >= 2:
                 line.words[0].doubt = Finding(Doubt.UNREADABLE_TEXT, _MISSED_LETTERS, readings=(line.text,))
         elif line.marks >= 2 or line.box.width > 2.5 * line.box.height:
             unread.append(line.box)

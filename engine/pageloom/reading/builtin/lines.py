@@ -8,6 +8,7 @@ from statistics import median
 
 from pageloom.document.findings import Finding
 from pageloom.document.geometry import Box, union
+from pageloom.document.text import CJK
 
 TEXT_LAYER = "builtin/text-layer"
 OCR = "builtin/ocr"
@@ -25,6 +26,7 @@ class Face:
     mono: bool = False
     underlined: bool = False
     struck: bool = False
+    raised: bool = False  # on scans, where sizes and baselines are too rough to tell
     color: int = 0
     link: str | None = None
 
@@ -75,7 +77,10 @@ class Line:
 
 def are_spaced(left: Word, right: Word) -> bool:
     gap = (right.box.left - left.box.right) / max(left.size, right.size)
-    return right.spaced or gap > (WORD_GAP if right.reader == TEXT_LAYER or left.run != right.run else 0.7)
+    if right.reader == OCR and left.run == right.run:
+        return right.spaced or gap > 0.7
+    # Word processors pad Latin text in Chinese without there being a space.
+    return right.spaced or gap > (0.45 if CJK.match(left.text[-1]) or CJK.match(right.text) else WORD_GAP)
 
 
 def words_of(lines: Iterable[Line]) -> list[Word]:

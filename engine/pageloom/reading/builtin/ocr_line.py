@@ -1,6 +1,7 @@
 """Reads one line from its picture, and measures in the ink what the recogniser does not report."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import fmean
 
 import cv2
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from pageloom.document.geometry import Box
 from pageloom.document.text import CJK
-from pageloom.reading.builtin.lines import ASCENT, DESCENT, OCR, Word
+from pageloom.reading.builtin.lines import ASCENT, DESCENT, OCR, Face, Word
 from pageloom.reading.builtin.ocr_engine import Character, recognise
 from pageloom.sources.page import Pixels
 
@@ -33,10 +34,7 @@ def read_line(pixels: Pixels, box: Box, run: int) -> OcrLine:
     printed = [character for character in characters if character.text.strip()]
     text = " ".join("".join(character.text for character in characters).split())
     ink = _ink(pixels)
-    rows = np.flatnonzero(ink.any(axis=1))
-    if not len(rows):
-        rows = np.array([0, len(ink) - 1])
-    size, baseline = _size_and_baseline(ink, text, int(rows[0]), int(rows[-1]) + 1)
+    size, baseline = _size_and_baseline(ink, text)
     shapes = _shapes(ink)
     letters = [
         (a, b) for a, b in shapes if b - a > 0.25 * size and ink[:, a:b].any(axis=1).sum() > 0.4 * size
@@ -44,6 +42,7 @@ def read_line(pixels: Pixels, box: Box, run: int) -> OcrLine:
     middles = np.array([character.x * ink.shape[1] for character in printed] or [-1e9])
     reach = (0.55 if CJK.search(text) else 0.14) * size
     missed = sum(not ((middles > a - reach) & (middles < b + reach)).any() for a, b in letters)
+    missed = max(missed, _skipped_letters(printed, ink, size, baseline))
     outline = int(np.count_nonzero(np.diff(ink, axis=0))) + int(np.count_nonzero(np.diff(ink, axis=1)))
 
     unit_x, unit_y = box.width / ink.shape[1], box.height / ink.shape[0]
@@ -58,7 +57,13 @@ def read_line(pixels: Pixels, box: Box, run: int) -> OcrLine:
         words += _with_raised_mark(word, group, ink[:, int(left) : int(right) + 1], baseline, size)
     confidence = fmean(character.confidence for character in printed) if printed else 0.0
     return OcrLine(
-        box, words, text, confidence, len(letters), missed, 2 * int(ink.sum()) / max(outline, 1) / size
+        box,
+        words,
+        text,
+        confidence,
+        max(len(letters), missed),
+        missed,
+        2 * int(ink.sum()) / max(outline, 1) / size,
     )
 
 
@@ -68,24 +73,55 @@ def _ink(pixels: Pixels) -> Ink:
     ink = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
     if ink.mean() > 0.55:
         ink = 1 - ink
-    height = len(ink)
-    ink = ink - cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((1, 2 * height + 1), np.uint8), borderValue=0)
+    height, length = ink.shape
+    across = cv2.morphologyEx(
+        ink, cv2.MORPH_OPEN, np.ones((1, min(int(1.3 * height), length - 2) | 1)), borderValue=0
+    )
+    across[int(0.3 * height) : int(0.68 * height)] = 0  # a dash is not a rule
+    down = np.asarray(ink.mean(axis=0, keepdims=True) > 0.95, np.uint8)
+    ink = np.asarray((ink > cv2.dilate(across, np.ones((3, 1)))) & (down == 0), np.uint8)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
-    top, width, tall = stats[:, 1], stats[:, 2], stats[:, 3]
-    intrudes = (top + tall < 0.25 * height) & (top == 0) | (top > 0.7 * height) & (top + tall == height)
-    own = ~(intrudes | (tall == height) & (width < 0.15 * height) | (stats[:, 4] < 3))
+    top, tall = stats[:, 1], stats[:, 3]
+    intrudes = (top + tall < 0.3 * height) & (top <= 1) | (top > 0.7 * height) & (top + tall >= height - 1)
+    own = ~(intrudes | (stats[:, 4] < 3))
     own[0] = False
-    return np.asarray(own[labels], np.uint8)
+    return np.asarray(own[np.asarray(labels, np.int32)], np.uint8)
 
 
-def _size_and_baseline(ink: Ink, text: str, top: int, bottom: int) -> tuple[float, float]:
-    if len(CJK.findall(text)) > 0.3 * len(text):
-        return (bottom - top) / 0.92, bottom - 0.12 * (bottom - top)
+def _size_and_baseline(ink: Ink, text: str) -> tuple[float, float]:
     density = ink.sum(axis=1)
-    baseline = int(np.flatnonzero(density >= 0.35 * density.max())[-1]) + 1
-    rises = any(c.isupper() or c.isdigit() or c in "bdfhijklt" for c in text)
-    size = (baseline - top) / (0.72 if rises else 0.5)
-    return (size, baseline) if size > 0.35 * len(ink) else (0.7 * len(ink), 0.75 * len(ink))
+    if not any(map(str.isalnum, text)) or not density.any():
+        return 0.7 * len(ink), 0.72 * len(ink)
+    # The band of rows around the densest, which leaves out scraps above and below.
+    bands = _shapes(np.asarray(density[None] > 0.04 * density.max(), np.uint8))
+    top, bottom = max(bands, key=lambda band: int(density[band[0] : band[1]].sum()))
+    if len(CJK.findall(text)) > 0.3 * len(text):
+        size, baseline = (bottom - top) / 0.92, bottom - 0.12 * (bottom - top)
+    else:
+        baseline = top + int(np.flatnonzero(density[top:bottom] >= 0.3 * density.max())[-1]) + 1
+        if not any(c in "gjpqyQJ,;()[]{}/|$@_" for c in text):
+            baseline = bottom
+        rises = any(c.isupper() or c.isdigit() or c in "bdfhijklt" for c in text)
+        size = (baseline - top) / (0.72 if rises else 0.5)
+    return (size, baseline) if size > 0.35 * len(ink) else (0.7 * len(ink), 0.72 * len(ink))
+
+
+def _skipped_letters(printed: list[Character], ink: Ink, size: float, baseline: float) -> int:
+    """Where letters touch, one that was skipped shows as more ink between two others than they account for."""
+    inked = ink[max(int(baseline - 0.5 * size), 0) : int(baseline) + 1].any(axis=0)
+    count = 0
+    for a, b in pairwise(printed):
+        if a.text.isalpha() and b.text.isalpha() and not CJK.search(a.text + b.text):
+            start, end = (
+                a.x * len(inked) + _half_width(a.text) * size,
+                b.x * len(inked) - _half_width(b.text) * size,
+            )
+            count += bool(inked[int(start) : max(int(end), 0)].sum() > 0.3 * size)
+    return count
+
+
+def _half_width(letter: str) -> float:
+    return 0.47 if letter in "mwMW" else 0.38 if letter.isupper() else 0.2 if letter in "fijlrt" else 0.29
 
 
 def _shapes(ink: Ink) -> list[tuple[int, int]]:
@@ -137,6 +173,7 @@ def _with_raised_mark(
     mark = Word(
         word.text[-raised:], word.box._replace(left=cut), word.baseline - 0.35 * word.size, 0.65 * word.size
     )
+    mark.face = Face(raised=True)
     mark.reader, mark.run, mark.confidence = OCR, word.run, word.confidence
     word.text, word.box = word.text[:-raised], word.box._replace(right=cut)
     mark.spaced = word.spaced and not word.text

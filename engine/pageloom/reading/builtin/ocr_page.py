@@ -10,7 +10,8 @@ import numpy as np
 
 from pageloom.document.geometry import Box, union
 from pageloom.document.text import CJK
-from pageloom.reading.builtin.lines import OCR, Word
+from pageloom.reading.builtin.lines import ASCENT, OCR, Word
+from pageloom.reading.builtin.lone_marks import lone_marks
 from pageloom.reading.builtin.ocr_engine import Quad, detect, recognise
 from pageloom.reading.builtin.ocr_line import OcrLine, read_line
 from pageloom.sources.page import PageView, Pixels
@@ -60,7 +61,7 @@ class Scan:
         if sum(_legibility(crop[::-1, ::-1]) for crop in crops) > 1.3 * sum(map(_legibility, crops)) + 2:
             turn = (turn + 180) % 360
         skew = median(_slope(quad) for quad in samples[: max(len(samples) // 2, 1)])
-        rotation = turn - (round(skew, 2) if abs(skew) > _LEAST_SKEW else 0)
+        rotation = turn - (round(skew, 2) if abs(skew) > (_LEAST_SKEW if len(samples) > 2 else 1) else 0)
         if not rotation:
             return self
         level = Scan(replace(self.view, rotation=self.view.rotation + rotation))
@@ -73,6 +74,7 @@ class Scan:
 
     def read(self) -> list[OcrLine]:
         lines = [self._read(quad, run) for run, quad in enumerate(self._quads)]
+        lines += list(self._read_lone_marks(lines))
         sure = [line for line in lines if line.marks >= 3 and line.confidence > 0.8]
         for line in sure:
             is_cjk = bool(CJK.search(line.text))
@@ -82,12 +84,30 @@ class Scan:
                     word.face = replace(word.face, bold=True)
         return lines
 
+    def _read_lone_marks(self, lines: list[OcrLine]) -> Iterator[OcrLine]:
+        taken = [self._in_pixels(line.box) for line in lines]
+        for run, (box, sign) in enumerate(lone_marks(self._pixels, taken), start=len(lines)):
+            corners = [
+                (box.left, box.top),
+                (box.right, box.top),
+                (box.right, box.bottom),
+                (box.left, box.bottom),
+            ]
+            line = self._read(np.array(corners, np.float32), run)
+            if sign:
+                size = 0.7 * line.box.height
+                place = line.box.grown(-0.15 * line.box.height)
+                word = Word(sign, place, place.top + ASCENT * size, size, reader=OCR, spaced=True, run=run)
+                yield replace(line, words=[word], text=sign, confidence=1.0, missed=0)
+            elif line.text.isdigit() and line.confidence > 0.8:
+                yield line
+
     def _read(self, quad: Quad, run: int) -> OcrLine:
         corners = quad / self._scale + (self.area.left, self.area.top)
         (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
         box, crop = Box(left, top, right, bottom), self._crop(quad)
         width, height = _sides(quad)
-        if height > 2 * width:
+        if height > 2.5 * width:
             readings = [read_line(np.ascontiguousarray(np.rot90(crop, k)), box, run) for k in (1, 3)]
             best = max(readings, key=lambda line: line.confidence**4 * len(line.text))
             if len(best.text) > 1:

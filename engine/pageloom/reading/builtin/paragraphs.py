@@ -30,6 +30,8 @@ def text_drafts(guess: Kind, lines: list[Line], page: PageStyle) -> Iterator[Dra
 
 def _split(rows: list[Line], guess: Kind, page: PageStyle) -> list[list[Line]]:
     right = max(row.box.right for row in rows)
+    if guess is Kind.PARAGRAPH and _is_address(rows):
+        return [[row] for row in rows]
     leading = median([b.baseline - a.baseline for a, b in pairwise(rows)] or [0])
     groups = [[rows[0]]]
     for row in rows[1:]:
@@ -45,6 +47,19 @@ def _split(rows: list[Line], guess: Kind, page: PageStyle) -> list[list[Line]]:
     return groups
 
 
+def _is_address(rows: list[Line]) -> bool:
+    """Or any other stack of short, uneven lines that each start afresh."""
+    widths = [row.box.width / row.size for row in rows]
+    afresh = all((row.text[0].isupper() or row.text[0].isdigit()) and row.text[-1] != "-" for row in rows)
+    return (
+        len(rows) > 2
+        and afresh
+        and max(widths) < 18
+        and min(widths[:-1]) < 0.9 * max(widths)
+        and not is_code(rows)
+    )
+
+
 def _starts_block(group: list[Line], row: Line, right: float, guess: Kind, page: PageStyle) -> bool:
     above, em = group[-1], row.size
     spans = flowing_text([row])
@@ -55,7 +70,11 @@ def _starts_block(group: list[Line], row: Line, right: float, guess: Kind, page:
     closed = ends_sentence(above.text)
     if is_contents_entry(above.text) or text[0] in BULLETS:
         return True
-    if guess is Kind.FOOTNOTE and footnote_mark(spans) and (spans[0].superscript or (closed and short)):
+    if (
+        footnote_mark(spans)
+        and (closed or short)
+        and (spans[0].superscript or (guess is Kind.FOOTNOTE and short))
+    ):
         return True
     if _changes_style(group, row, short, page):
         return True
@@ -71,7 +90,7 @@ def _starts_block(group: list[Line], row: Line, right: float, guess: Kind, page:
     if guess in (Kind.HEADING, Kind.CAPTION):
         return False
     indented = 0.8 * em < row.box.left - above.box.left < 5 * em and len(group) > 1
-    return closed and (indented or (short and right - above.box.right > 4 * em and not text[0].islower()))
+    return (closed and indented) or (short and right - above.box.right > 4 * em and not text[0].islower())
 
 
 def _changes_style(group: list[Line], row: Line, short: bool, page: PageStyle) -> bool:
@@ -79,7 +98,8 @@ def _changes_style(group: list[Line], row: Line, short: bool, page: PageStyle) -
     above = group[-1]
     estimated = OCR in (above.words[0].reader, row.words[0].reader)
     if max(above.size, row.size) > (1.35 if estimated else 1.12) * min(above.size, row.size):
-        return short or ends_sentence(above.text) or (len(group) < 3 and above.size > row.size)
+        leap = not estimated and max(above.size, row.size) > 1.3 * min(above.size, row.size)
+        return short or leap or ends_sentence(above.text) or (len(group) < 3 and above.size > row.size)
     if not page.typewritten and is_code([above]) != is_code([row]):
         return short
     bold_above, bold_row = share(above.words, "bold"), share(row.words, "bold")

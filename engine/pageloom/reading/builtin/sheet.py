@@ -27,6 +27,7 @@ class Sheet:
     view: PageView
     lines: list[Line]
     images: list[Box] = field(default_factory=list)  # those that are pictures rather than scanned text
+    fields: list[Box] = field(default_factory=list)  # of a form
     unread: list[Box] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     scanned: bool = False
@@ -55,6 +56,7 @@ def gather(view: PageView, fonts: FontChecker) -> Sheet:
         for image in images:
             sound += _read_image(sheet, image, sound, [word for word in words if word.hidden])
         sheet.lines = chain_words(sound)
+    sheet.fields = [sheet.view.place(widget.rect) for widget in view.page.widgets()]
     if garbled:
         message = (
             "The text layer does not match what is printed, so the page was read by OCR where it is wrong."

@@ -1,11 +1,13 @@
 """Checks a visible text layer against what its fonts really print."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from dataclasses import replace
 
 from rapidfuzz.distance import Levenshtein
 
+from pageloom.document.findings import Doubt, Finding
 from pageloom.document.text import CJK, squeeze
 from pageloom.reading.builtin.glyphs import UNKNOWN
 from pageloom.reading.builtin.lines import Line, Word
@@ -41,17 +43,26 @@ class FontChecker:
 
 
 def with_unknown_characters_read(view: PageView, line: Line) -> list[Word]:
-    """Fill in by OCR the odd glyph, such as a ligature, for which a sound font names no character."""
-    words = []
-    for index, word in enumerate(line.words):
-        if word.text == UNKNOWN and index == 0 and len(line.words) > 1 and line.words[1].spaced:
-            word = replace(word, text="•")
-        elif UNKNOWN in word.text and len(known := squeeze(word.text)) > 1 and not word.angle:
-            seen = read_words(view, [word])
-            added = len(squeeze(seen.text)) - len(known)
-            if seen.confidence > 0.9 and Levenshtein.distance(known, squeeze(seen.text)) == added:
-                word = replace(word, text=seen.text.replace(" ", ""))
-        words.append(word)
+    """Fill in by OCR the odd glyph, such as a ligature or a µ, for which a sound font names no character."""
+    words = list(line.words)
+    if words[0].text == UNKNOWN and len(words) > 1 and words[1].spaced and words[1].text[0].isalpha():
+        words[0] = replace(words[0], text="•")
+    for index, word in enumerate(words if line.text.count(UNKNOWN) <= 3 else []):
+        context = words[max(index - 1, 0) : index + 2]
+        stated = "".join(each.text for each in context)
+        if UNKNOWN not in word.text or stated.count(UNKNOWN) > 1 or len(stated) < 3:
+            continue
+        seen = read_words(view, context)
+        before, after = map(re.escape, stated.split(UNKNOWN))
+        if seen.confidence > 0.9 and (
+            found := re.fullmatch(f"{before}(f[fil]{{1,2}}|t[it]|.){after}", seen.text.replace(" ", ""))
+        ):
+            words[index] = replace(word, text=word.text.replace(UNKNOWN, found[1]))
+            if len(found[1]) == 1:
+                message = "The PDF does not say which character this is, so it was read by OCR."
+                words[index].doubt = Finding(
+                    Doubt.UNKNOWN_CHARACTERS, message, readings=(words[index].text, word.text)
+                )
     return words
 
 

@@ -11,26 +11,31 @@ from typing import Any
 import pymupdf
 
 from pageloom.document.geometry import Box
+from pageloom.document.text import CJK
+from pageloom.reading.builtin.decorations import decorate
 from pageloom.reading.builtin.glyphs import Glyph, decode, split_words
 from pageloom.reading.builtin.lines import ASCENT, DESCENT, Face, Word
 from pageloom.sources.page import PageView
 
 Run = tuple[dict[str, Any], int | None]  # one of MuPDF's lines, and its tagged heading level
 
-_FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_COLLECT_STYLES | pymupdf.TEXT_COLLECT_STRUCTURE
-_STRUCK, _UNDERLINED, _BOLD, _FILLED, _STROKED = 1, 2, 8, 16, 32
+_FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_COLLECT_STRUCTURE
+_BOLD, _FILLED, _STROKED = 8, 16, 32
 _BOLD_FONT = re.compile(r"bold|black|heavy|demi|-medi|[-,.]B(I|d\w*)?$|^CMBX|^SFBX|-Sb$", re.IGNORECASE)
 _ITALIC_FONT = re.compile(r"ital|obli|-It$|^CMTI|^SFTI", re.IGNORECASE)
 _MONO_FONT = re.compile(
     r"mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code|typewriter|^CMTT|^SFTT|MonL", re.IGNORECASE
 )
+_ARABIC = re.compile("[\u0600-\u06ff]")
 _WEB_ADDRESS = re.compile(r"https?://|mailto:|ftp://", re.IGNORECASE)
 
 
 class TextLayer:
     def __init__(self, page: pymupdf.Page) -> None:
         self._page = page
-        self._runs = list(_runs(page.get_text("rawdict", flags=_FLAGS)["blocks"], None))
+        # Style collection finds outlined fake bold, but takes the alef of a lam-alef for an overprint.
+        styles = 0 if _ARABIC.search(page.get_text()) else pymupdf.TEXT_COLLECT_STYLES
+        self._runs = list(_runs(page.get_text("rawdict", flags=_FLAGS | styles)["blocks"], None))
         self._rotation = page.rotation
 
     def upright_rotation(self) -> int:
@@ -61,7 +66,9 @@ class TextLayer:
                 trailing_space = glyphs[-1] if glyphs[-1].text == " " else None
                 number = words[-1].run + 1 if words else 0
                 words += [_word(letters, number, level) for letters in split_words(glyphs)]
-        return _without_overprints([word for word in words if view.bounds.holds_center_of(word.box)])
+        return decorate(
+            view, _without_overprints([word for word in words if view.bounds.holds_center_of(word.box)])
+        )
 
 
 def _runs(blocks: list[dict[str, Any]], level: int | None) -> Iterator[Run]:
@@ -83,16 +90,13 @@ def _is_hidden(span: dict[str, Any]) -> bool:
 
 @lru_cache(maxsize=1024)
 def _face(font: str, flags: int, char_flags: int, color: int) -> Face:
-    outlined = char_flags & _FILLED and char_flags & _STROKED
     return Face(
         font=font.encode("utf-8", "replace").decode(),
         bold=bool(
-            flags & pymupdf.TEXT_FONT_BOLD or char_flags & _BOLD or outlined or _BOLD_FONT.search(font)
+            flags & pymupdf.TEXT_FONT_BOLD or char_flags & (_BOLD | _STROKED) or _BOLD_FONT.search(font)
         ),
         italic=bool(flags & pymupdf.TEXT_FONT_ITALIC or _ITALIC_FONT.search(font)),
         mono=bool(_MONO_FONT.search(font)),  # the fixed-pitch flag is also set on Chinese body fonts
-        underlined=bool(char_flags & _UNDERLINED),
-        struck=bool(char_flags & _STRUCK),
         color=color,
     )
 
@@ -100,11 +104,13 @@ def _face(font: str, flags: int, char_flags: int, color: int) -> Face:
 def _glyphs(run: dict[str, Any], view: PageView, links: list[tuple[Box, str]]) -> Iterator[Glyph]:
     a, b, c, d, e, f = view.matrix
     near = links and [link for link in links if not link[0].distance(view.place(run["bbox"]))]
+    # MuPDF takes the padding around Latin text in Chinese for spaces.
+    has_cjk = any(CJK.match(char["c"]) for span in run["spans"] for char in span["chars"])
     for span in run["spans"]:
         face = _face(span["font"], span["flags"], span["char_flags"], span["color"])
         size, hidden = max(round(span["size"] * view.zoom, 2), 0.5), _is_hidden(span)
         for char in span["chars"]:
-            if text := decode(char["c"], face.font):
+            if not (char["synthetic"] and has_cjk) and (text := decode(char["c"], face.font)):
                 x0, y0, x1, y1 = char["bbox"]
                 left, right = sorted((a * x0 + c * y0 + e, a * x1 + c * y1 + e))
                 baseline = b * char["origin"][0] + d * char["origin"][1] + f

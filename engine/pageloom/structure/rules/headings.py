@@ -1,6 +1,5 @@
 """Which candidates are headings, which of them make one heading together, and which is the title."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -11,7 +10,7 @@ from pageloom.document.structure import Level, Link, Relabel
 from pageloom.document.text import join_lines
 from pageloom.structure.candidates import heading_candidates
 from pageloom.structure.context import RULES, Context, compare_size, look_of
-from pageloom.structure.heading_style import reads_like_title, same_style, stands_out, style_key
+from pageloom.structure.heading_style import is_strong, reads_like_title, same_style, stands_out
 from pageloom.structure.numbering import is_bare_label, number_of
 from pageloom.structure.outline import stated_levels
 from pageloom.structure.rules.levels import nest
@@ -29,14 +28,7 @@ class Headings:
 def decide_headings(context: Context) -> Headings:
     stated, by = stated_levels(context)
     candidates = heading_candidates(context)
-    as_text = Counter(style_key(b) for b in context.body if b.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM))
-    as_heading = Counter(map(style_key, candidates))
-    accepted = [
-        block
-        for block in candidates
-        if block.id in stated
-        or _is_heading(block, context, as_text[style_key(block)] / as_heading[style_key(block)])
-    ]
+    accepted = [block for block in candidates if block.id in stated or _is_heading(block, context)]
     chains = _chains(accepted, context, stated)
     stated = {chain[0].id: stated[b.id] for chain in chains for b in chain if b.id in stated}
     headings = [_as_one(chain) for chain in chains]
@@ -65,27 +57,20 @@ def decide_headings(context: Context) -> Headings:
     )
 
 
-def _is_heading(block: Block, context: Context, texts_per_heading: float) -> bool:
-    """`texts_per_heading` tells how much more often its style is used for other things."""
+def _is_heading(block: Block, context: Context) -> bool:
     look, body, number = look_of(block), context.body_look, number_of(block.text)
     if is_bare_label(block.text):
         return True
-    if compare_size(look, body) > 0 and look.size > 1.25 * body.size:
+    if look.size > 1.25 * body.size and is_strong(block, context):
         return sum(map(str.isalpha, block.text)) > 1 and len(block.text) < 300
     if not reads_like_title(block):
         return False
-    if number and ((number.rank or 9) < 7 or len(number.parts) > 1):
+    if number and number.is_sectional:
         return True
     if compare_size(look, body) <= 0 and not number and (block.text[-1] in ":：" or block.text.islower()):
         return False
-    if not look.font:
-        return look.size > 0.8 * body.size
-    emphasised = look.bold or look.italic or look.underlined or compare_size(look, body) > 0
-    return (
-        stands_out(block, body)
-        and (emphasised or texts_per_heading < 3)
-        and (look.size > 0.85 * body.size or look.bold)
-    )
+    large_enough = look.size > 0.82 * body.size or look.bold
+    return large_enough and (not look.font or stands_out(block, context))
 
 
 def _chains(headings: list[Block], context: Context, stated: dict[str, int]) -> list[list[Block]]:
@@ -109,7 +94,10 @@ def _goes_on(upper: Block, lower: Block, context: Context) -> bool:
     if is_bare_label(upper.text):
         return gap < 4 and look_of(lower).size > 0.8 * look_of(upper).size
     large = look_of(upper).size > 1.6 * context.body_look.size
-    return (gap < 0.6 and same_style(upper, lower)) or (gap < 1 and large and upper.text[-1] in ":：")
+    wraps = upper.box.width > 0.55 and look_of(upper).room < 0.7 * len(lower.text.split()[0]) + 1
+    return (gap < (1.6 if wraps else 0.6) and same_style(upper, lower)) or (
+        gap < 1 and large and upper.text[-1] in ":："
+    )
 
 
 def _as_one(chain: list[Block]) -> Block:
@@ -138,7 +126,11 @@ def _title(headings: list[Block], context: Context) -> Block | None:
     """The largest heading of the opening, if nothing later is set like it."""
     ids = _opening(context)
     title = max((block for block in headings if block.id in ids), key=lambda b: look_of(b).size, default=None)
-    if title is None or CONTENTS_TITLE.fullmatch(title.text):
+    if (
+        title is None
+        or CONTENTS_TITLE.fullmatch(title.text)
+        or compare_size(look_of(title), context.body_look) <= 0
+    ):
         return None
     number = number_of(title.text)
     rivals = (

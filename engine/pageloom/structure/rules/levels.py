@@ -1,10 +1,12 @@
 """Heading levels of any depth, from stated levels, numbering and type style, in that order."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from pageloom.document.labels import CONTENTS_TITLE
 from pageloom.document.reading import Block
+from pageloom.document.text import squeeze
 from pageloom.structure.context import compare_size, look_of
 from pageloom.structure.heading_style import is_capitals, same_style
 from pageloom.structure.numbering import DECIMAL, Number, number_of, ordinal
@@ -20,7 +22,9 @@ class _Heading:
     block: Block
     number: Number | None
     stated: int | None
+    capitals: bool = False
     level: int = 0
+    has_sibling: bool = False
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -34,17 +38,32 @@ class _Heading:
 def nest(blocks: list[Block], stated: dict[str, int]) -> dict[str, int]:
     headings = [_Heading(block, number_of(block.text), stated.get(block.id)) for block in blocks]
     _settle_letters(headings)
+    _settle_capitals(headings)
+    names = Counter(squeeze(block.text) for block in blocks)
     path: list[_Heading] = []  # the last heading and its ancestors
     for heading, upcoming in zip(headings, _next_subsections(headings), strict=True):
         if heading.stated:
             depth = _depth_as_stated(heading, path)
+        elif _BACK_MATTER.fullmatch(heading.block.text) and names[squeeze(heading.block.text)] == 1:
+            depth = min(
+                [_depth(heading, path), *(index for index, other in enumerate(path) if other.has_sibling)]
+            )
         else:
             depth = max(_depth(heading, path), _depth_of_parent(upcoming, path) if not heading.parts else 0)
+        heading.has_sibling = depth < len(path)
         del path[depth:]
         heading.level = depth + 1
         if not CONTENTS_TITLE.fullmatch(heading.block.text):  # a contents list has no subsections
             path.append(heading)
     return {heading.block.id: heading.level for heading in headings}
+
+
+def _settle_capitals(headings: list[_Heading]) -> None:
+    """Capitals make a style only where several headings have them; a short one may be an abbreviation."""
+    capitals = [h for h in headings if is_capitals(h.block)]
+    long = [h for h in capitals if len(h.block.text) > 7 and "_" not in h.block.text][:50]
+    for heading in capitals:
+        heading.capitals = sum(same_style(heading.block, other.block) for other in long) > 1
 
 
 def _settle_letters(headings: list[_Heading]) -> None:
@@ -117,13 +136,10 @@ def _are_peers(a: _Heading, b: _Heading) -> bool:
 
 
 def _prominence(a: _Heading, b: _Heading) -> int:
-    """Positive if `a` is set the more strongly: 2 by size, 1 by weight or capitals."""
+    """Positive if `a` is set the more strongly: 2 by size, 1 by weight, capitals or being upright."""
     x, y = look_of(a.block), look_of(b.block)
-    if by_size := compare_size(x, y):
-        return 2 * by_size
-    # One word in capitals may just be an abbreviation.
-    capitals = [is_capitals(h.block) and (len(h.block.text) > 7 and "_" not in h.block.text) for h in (a, b)]
-    return (x.bold - y.bold) or (capitals[0] - capitals[1]) or (y.italic - x.italic)
+    weight = x.bold - y.bold if x.font and y.font else 0
+    return 2 * compare_size(x, y) or weight or (a.capitals - b.capitals) or (y.italic - x.italic)
 
 
 def _stands_above(upper: _Heading, lower: _Heading) -> bool:
@@ -131,13 +147,6 @@ def _stands_above(upper: _Heading, lower: _Heading) -> bool:
     if lower.number and not upper.number and _FRONT_MATTER.fullmatch(upper.block.text):
         return False
     if not (upper.number and lower.number):
-        if (
-            _BACK_MATTER.fullmatch(lower.block.text)
-            and upper.number
-            and len(upper.parts) < 2
-            and prominence < 2
-        ):
-            return False
         return prominence > 0 if prominence else not same_style(upper.block, lower.block)
     if upper.number.rank and lower.number.rank:
         if {upper.number.scheme, lower.number.scheme} == {"article", "section"}:

@@ -17,7 +17,7 @@ def join_texts(context: Context) -> tuple[list[Link], list[Finding]]:
     for pair in continuation_candidates(context):
         if pair.second.id in taken:
             continue
-        sure = _goes_on(pair)
+        sure = _goes_on(pair, context)
         if sure or (indents_paragraphs and _only_indentation_tells(pair)):
             taken.add(pair.second.id)
             links.append(Link(pair.first.id, pair.second.id, RULES))
@@ -35,7 +35,7 @@ def _is_broken(pair: TextPair) -> bool:
     return first.page != second.page or second.box.top < first.box.top or bool(pair.between)
 
 
-def _goes_on(pair: TextPair) -> bool:
+def _goes_on(pair: TextPair, context: Context) -> bool:
     first, second = look_of(pair.first), look_of(pair.second)
     tail = plain(span for span in pair.first.spans if not span.superscript).rstrip()
     head = pair.second.text
@@ -55,12 +55,10 @@ def _goes_on(pair: TextPair) -> bool:
             lower_case and fills_line and _is_broken(pair) and tail[-1] not in ":：" and second.indent < 0.5
         )
     if not _is_broken(pair):
-        gap = (pair.second.box.top - pair.first.box.bottom) * first.lines / pair.first.box.height
-        return (
-            fills_line
-            and gap < 1.2
-            and (lower_case or (gap < 0.6 and bool(CJK.match(head)) and second.indent < 0.5))
-        )
+        if lower_case:
+            return is_wide and first.room < next_word + 5 and _is_next_line(pair, context, slack=1.9)
+        running = first.lines + second.lines > 2 and second.indent < 0.5 and first.bold == second.bold
+        return fills_line and running and _is_next_line(pair, context, slack=1.1)
     if lower_case:
         return fills_line or (is_wide and first.lines > 1)
     same_face = (first.bold, first.italic) == (second.bold, second.italic)
@@ -70,6 +68,17 @@ def _goes_on(pair: TextPair) -> bool:
         and second.indent < 0.7
         and (first.lines > 1 or len(tail) > 45 or bool(CJK.search(tail)))
     )
+
+
+def _is_next_line(pair: TextPair, context: Context, slack: float) -> bool:
+    """Whether the second starts one line down, at the spacing of the lines within either."""
+    ems = context.pages[pair.first.page].height / look_of(pair.first).size
+    spacings = [
+        (b.box.height * ems - 1) / (lines - 1)
+        for b in (pair.first, pair.second)
+        if (lines := look_of(b).lines) > 1
+    ]
+    return (pair.second.box.top - pair.first.box.bottom) * ems + 1 < slack * max(spacings, default=1.3)
 
 
 def _only_indentation_tells(pair: TextPair) -> bool:

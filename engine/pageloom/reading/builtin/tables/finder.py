@@ -11,6 +11,8 @@ from pageloom.reading.builtin.draft import Draft
 from pageloom.reading.builtin.ink import Ink
 from pageloom.reading.builtin.lines import Line, group_rows, share, usual_size, words_of
 from pageloom.reading.builtin.network import Guess
+from pageloom.reading.builtin.sheet import Sheet
+from pageloom.reading.builtin.tables.aligned import aligned_areas
 from pageloom.reading.builtin.tables.grid import build_table
 from pageloom.reading.builtin.tables.rules import Rules
 from pageloom.reading.builtin.text_kinds import is_code, is_contents_entry
@@ -23,19 +25,25 @@ class _Candidate:
     ruled: bool
 
 
-def find_tables(lines: list[Line], guesses: dict[Line, Guess], ink: Ink, images: list[Box]) -> list[Draft]:
+def find_tables(sheet: Sheet, lines: list[Line], guesses: dict[Line, Guess], ink: Ink) -> list[Draft]:
     """Each draft's rows are the lines that it has taken."""
     rules = Rules(ink.across, ink.down)
     free = list(lines)
     drafts = []
     for candidate in _candidates(lines, guesses, rules):
         inside = [line for line in free if candidate.box.holds_center_of(line.box)]
-        if not inside or any(candidate.box.share_in(image) > 0.9 for image in images if not candidate.guess):
+        if not inside or any(
+            candidate.box.share_in(image) > 0.9 for image in sheet.images if not candidate.guess
+        ):
             continue
         box = union([candidate.box, *(line.box for line in inside)])
         guess = candidate.guess or Guess(Kind.TABLE, box, [])
         table = build_table(inside, box, rules.within(box), guess.column_cuts, guess.row_cuts)
-        if table and _is_real(table, candidate, inside, guesses, ink):
+        if (
+            table
+            and _is_real(table, candidate, inside, guesses, ink)
+            and not _is_loose_form(table, candidate, sheet)
+        ):
             drafts.append(Draft(Kind.TABLE, box, inside, table=table))
             free = [line for line in free if line not in inside]
     return drafts
@@ -66,7 +74,7 @@ def _candidates(lines: list[Line], guesses: dict[Line, Guess], rules: Rules) -> 
         )
         for frame in frames
     ]
-    return ruled + candidates
+    return ruled + candidates + [_Candidate(box, None, ruled=False) for box in aligned_areas(lines, guesses)]
 
 
 def _with_header_band(box: Box, lines: list[Line], rules: Rules) -> Box:
@@ -100,8 +108,19 @@ def _trimmed(lattice: Rules, lines: list[Line], guesses: dict[Line, Guess]) -> B
         box = box._replace(bottom=dividers.bottom)
     titles = {word for line, guess in guesses.items() if guess.kind is Kind.HEADING for word in line.words}
     if len(rows) > 2 and titles.issuperset(rows[0].words) and rows[0].size > 1.2 * usual_size(words_of(rows)):
-        box = box._replace(top=max(box.top, (rows[0].box.bottom + rows[1].box.top) / 2))
+        borders = [y for y in lattice.heights() if rows[0].box.center_y < y < rows[1].box.center_y]
+        box = box._replace(top=max([box.top, *borders]))
     return box
+
+
+def _is_loose_form(table: Table, candidate: _Candidate, sheet: Sheet) -> bool:
+    """Labels and fields that merely line up read better line by line."""
+    has_fields = any(candidate.box.holds_center_of(field) for field in sheet.fields)
+    is_sparse = (
+        sum(cell.row_span * cell.column_span == 1 for cell in table.cells if cell.spans)
+        < 0.5 * table.row_count * table.column_count
+    )
+    return has_fields and is_sparse and not candidate.ruled
 
 
 def _is_real(

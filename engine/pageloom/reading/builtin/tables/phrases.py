@@ -44,7 +44,7 @@ def _without_leaders(words: list[Word]) -> list[Word]:
         leader = _LEADER.search(word.text)
         if leader and len(word.text) == 1:
             around = words[max(index - 1, 0) : index] + words[index + 1 : index + 2]
-            if not any(o.text[-1] in ".·…" and o.box.distance(word.box) < word.size for o in around):
+            if not any(o.text[-1] in ".·…" and o.box.distance(word.box) < 2 * word.size for o in around):
                 leader = None
         if leader and leader.start():
             width = min(word.box.width, 0.55 * word.size * leader.start())

@@ -3,7 +3,7 @@
 from bisect import bisect
 from dataclasses import dataclass
 from itertools import pairwise
-from statistics import fmean
+from statistics import fmean, median
 
 from pageloom.document.geometry import Box
 from pageloom.document.text import is_number
@@ -107,11 +107,21 @@ def _lists_records(band: list[_Printed]) -> bool:
 
 
 def _row_starts(band: list[_Printed], hints: list[float]) -> list[int]:
+    steps = [lower.y - upper.y for upper, lower in pairwise(band)]
+    # Where rows are padded, the lines within one stand closer than two rows of amounts do.
+    padded = median(
+        [s for s, (a, b) in zip(steps, pairwise(band), strict=True) if a.values & b.values] or [0]
+    )
+    wraps_closer = any(step < 0.9 * padded for step in steps)
     starts: list[int] = []
-    for index in range(1, len(band)):
+    for index, (step, line) in enumerate(zip(steps, band[1:], strict=True), start=1):
         row = band[starts[-1] if starts else 0 : index]
-        hinted = any(row[-1].y < hint < band[index].y for hint in hints)
-        if _starts_row(row, band[index], hinted if hints else None):
+        hinted = any(row[-1].y < hint < line.y for hint in hints) if hints else None
+        beside = [other for other in band[index : index + 2] if other.y - line.y < 0.8 * line.size]
+        if step < 0.8 * max(line.size, row[-1].size):  # centred beside a cell of several lines
+            continue
+        amounts_clash = any(earlier.values & later.values for earlier in row for later in beside)
+        if amounts_clash or (step > 0.93 * padded if wraps_closer else _starts_row(row, line, hinted)):
             starts.append(index)
     return starts
 
@@ -120,9 +130,7 @@ def _starts_row(row: list[_Printed], line: _Printed, hinted: bool | None) -> boo
     above = row[-1]
     step = (line.y - above.y) / max(line.size, above.size)
     values = set().union(*(earlier.values for earlier in row))
-    if step < 0.8:  # centred beside a cell of several lines
-        return False
-    if values & line.values or step > 2.2 or _is_under_group(above, line):
+    if step > 2.2 or _is_under_group(above, line):
         return True
     if 0 not in line.cells:
         labelled = any(0 in earlier.cells for earlier in row)

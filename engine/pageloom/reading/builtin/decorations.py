@@ -1,0 +1,57 @@
+"""Underlines, strike-throughs and underscores, which a PDF draws as lines apart from its text."""
+
+from bisect import bisect
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from pageloom.document.geometry import Box
+from pageloom.reading.builtin.lines import Word
+from pageloom.sources.page import PageView
+
+
+def decorate(view: PageView, words: list[Word]) -> list[Word]:
+    level = sorted((word for word in words if not word.angle), key=lambda word: word.baseline)
+    baselines = [word.baseline for word in level]
+    underscores = []
+    for stroke in _strokes(view) if level else ():
+        y = stroke.center_y
+        near = [
+            w
+            for w in level[bisect(baselines, y - 8) : bisect(baselines, y + 16)]
+            if w.box.overlap_x(stroke) > -3
+        ]
+        under = sorted(
+            (w for w in near if -0.06 < (y - w.baseline) / w.size < 0.22), key=lambda w: w.box.left
+        )
+        _mark([word for word in near if 0.18 < (word.baseline - y) / word.size < 0.45], stroke, "struck")
+        _mark(under, stroke, "underlined")
+        for left, right in pairwise(under):
+            if (
+                left.box.right - 0.5 < stroke.left
+                and stroke.right < right.box.left + 0.5
+                and stroke.width < 0.6 * left.size
+            ):
+                box = left.box._replace(left=left.box.right, right=right.box.left)
+                underscores.append(replace(left, text="_", box=box, spaced=False))
+                right.spaced = False
+    return words + underscores
+
+
+def _strokes(view: PageView) -> Iterator[Box]:
+    for path in view.page.get_cdrawings():
+        color = path.get("color") or path.get("fill") or ()
+        if len(path["items"]) <= 4 and min(color, default=1) < 0.7:
+            box = view.place(path["rect"])
+            if box.height < 1.8 and box.width > 2 and path.get("width", 0) < 2:
+                yield box
+
+
+def _mark(words: list[Word], stroke: Box, trait: str) -> None:
+    """A table's rule may pass the same way, but does not begin and end with the words."""
+    words = [word for word in words if word.box.overlap_x(stroke) > 0.6 * word.box.width]
+    if words and sum(word.box.width + 0.5 * word.size for word in words) > 0.9 * stroke.width:
+        for word in words:
+            word.face = (
+                replace(word.face, struck=True) if trait == "struck" else replace(word.face, underlined=True)
+            )

@@ -1,0 +1,173 @@
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+from click.testing import CliRunner
+
+from pageloom.cli.main import convert, main
+from pageloom.library.database import open_library
+from pageloom.library.documents import kept_documents
+from pageloom.reading.builtin import reader
+from pageloom_resources import SAMPLE
+from printing import typeset
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def run(out):
+    return lambda *arguments: CliRunner().invoke(
+        main, ["convert", "-o", str(out), *map(str, arguments)], catch_exceptions=False
+    )
+
+
+def library_bytes(home):
+    return b"".join(path.read_bytes() for path in home.iterdir())
+
+
+def test_markdown_json_and_pictures_under_any_name(run, out, tmp_path):
+    source = tmp_path / "报告 (v1.2) #3.PDF"
+    source.write_bytes(SAMPLE.read_bytes())
+    assert run(source, "--to", "MD, json", "--pages", "1", "--password", "").exit_code == 0
+    (link,) = re.findall(r"!\[Figure\]\((\S+)\)", (out / "报告 (v1.2) #3.md").read_text("utf-8"))
+    assert (out / unquote(link)).read_bytes().startswith(b"\x89PNG")
+    assert [page["number"] for page in json.loads((out / "报告 (v1.2) #3.json").read_bytes())["pages"]] == [1]
+
+
+def test_each_bad_input_costs_one_line(run, out, letter, tmp_path):
+    bad = {"empty.pdf": b"", "cut.pdf": SAMPLE.read_bytes()[:3000], "page.pdf": b"<html>Sign in</html>"}
+    for name, data in bad.items():
+        (tmp_path / name).write_bytes(data)
+    typeset("x").save(tmp_path / "locked.pdf", encryption=5, user_pw="right")
+    result = run(
+        *(tmp_path / name for name in (*bad, "locked.pdf", "missing.pdf")), letter, "--password", "wrong"
+    )
+    assert result.exit_code == 1
+    assert [line.removeprefix(f"{tmp_path}{os.sep}") for line in result.stderr.splitlines()] == [
+        "empty.pdf: the file is empty",
+        "cut.pdf: the PDF is truncated: its end is missing",
+        "page.pdf: not a PDF, nor a whole PNG, JPEG, WebP, HEIC or TIFF image",
+        "locked.pdf: wrong password",
+        "missing.pdf: cannot be opened: No such file or directory",
+    ]
+    assert [path.name for path in out.iterdir()] == ["letter.md"]
+
+
+def test_unwritable_folder(run, out, letter):
+    out.write_text("a file")
+    result = run(letter)
+    assert (result.exit_code, result.stderr) == (
+        1,
+        f"{letter}: cannot write {out / 'letter.md'}: {out} is not a folder\n",
+    )
+
+
+def test_failed_page_is_marked_and_the_rest_converts(run, out, monkeypatch):
+    read_page = reader.read_page
+    monkeypatch.setattr(
+        reader, "read_page", lambda source, n, fonts: read_page(source, n, fonts) if n != 2 else 1 / 0
+    )
+    result = run(SAMPLE, "--to", "md,json")
+    assert result.exit_code == 1
+    assert "sample.pdf: Page 2 could not be read" in result.stderr
+    assert re.search(
+        r"2\.1 Water.*⚠ Page 2 could not be read.*3 Next year",
+        (out / "sample.md").read_text("utf-8"),
+        re.DOTALL,
+    )
+    assert [(f["kind"], f["page"]) for f in json.loads((out / "sample.json").read_bytes())["findings"]] == [
+        ("page_failed", 2)
+    ]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["--to", "odt"], ["--to", ""], ["--pages", "x"], ["--reader", "ovis"], ["--structure", "popo"]],
+)
+def test_wrong_usage(run, out, letter, arguments):
+    assert run(letter, *arguments).exit_code == 2
+    assert not out.exists()
+
+
+def test_page_beyond_the_end(run, letter):
+    assert run(letter, "--pages", "4").stderr == f"{letter}: there is no page 4: the last is 1\n"
+
+
+def test_our_own_output_is_replaced(run, out, letter):
+    run(letter)
+    typeset("<p>A second version.</p>").save(letter)
+    assert run(letter).exit_code == 0
+    assert (out / "letter.md").read_text() == "A second version.\n"
+
+
+@pytest.mark.parametrize(
+    ("ours", "cause"), [(False, "was not written by Pageloom"), (True, "has been changed since")]
+)
+def test_the_users_file_needs_overwrite(run, out, letter, ours, cause):
+    out.mkdir()
+    if ours:
+        run(letter)
+    (out / "letter.md").write_text("My corrections")
+    refused = run(letter, "--to", "json,md")
+    assert refused.exit_code == 1
+    assert cause in refused.stderr
+    assert {path.name: path.read_text() for path in out.iterdir()} == {"letter.md": "My corrections"}
+    assert run(letter, "--overwrite").exit_code == 0
+    assert "marmalade" in (out / "letter.md").read_text()
+
+
+def test_another_document_of_the_same_name_does_not_replace_it(run, out, letter, tmp_path):
+    run(letter)
+    (tmp_path / "other").mkdir()
+    typeset("<p>Something else.</p>").save(tmp_path / "other" / "letter.pdf")
+    assert "was made from another document" in run(tmp_path / "other" / "letter.pdf").stderr
+    assert "marmalade" in (out / "letter.md").read_text()
+
+
+def test_no_text_or_name_stays_in_the_library(run, letter, home):
+    with open_library():  # a second connection keeps the write-ahead log in place
+        assert run(letter).exit_code == 0
+        assert b"marmalade" not in library_bytes(home)
+        assert b"letter" not in library_bytes(home)
+
+
+def test_keep_outlasts_a_later_conversion(run, letter):
+    run(letter, "--keep")
+    run(letter)
+    with open_library() as db:
+        (stored,) = kept_documents(db)
+        assert "marmalade" in stored.load().body[0].text
+
+
+def test_telemetry_is_off_before_onnxruntime_loads_and_no_socket_is_opened(letter, out):
+    script = """
+import os, sys
+def watch(event, arguments):
+    if event == "import" and arguments[0].startswith("onnxruntime"):
+        print("telemetry off:", os.environ["ORT_DISABLE_TELEMETRY"])
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"):
+        os._exit(9)
+sys.addaudithook(watch)
+import pageloom.__main__
+"""
+    command = [sys.executable, "-c", script, "convert", letter, "-o", out]
+    done = subprocess.run(
+        command, env=os.environ | {"ORT_DISABLE_TELEMETRY": "0"}, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert set(re.findall(r"telemetry off: (\d)", done.stdout)) == {"1"}
+
+
+def test_every_option_is_documented():
+    manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
+    options = [parameter.opts[-1] for parameter in convert.params if parameter.opts[-1].startswith("--")]
+    assert options
+    assert [option for option in options if option not in manual] == []

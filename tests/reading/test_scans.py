@@ -1,0 +1,100 @@
+import pymupdf
+import pytest
+
+import pageloom
+from printing import PROSE, doubts, photograph, png, read, scanned, texts, typeset, write_lines
+
+TOP = (0, 60, 595, 320)  # less paper to search keeps the tests quick
+INVOICE = [
+    "The total of this invoice is 4,815 euros, payable in thirty days.",
+    "Please quote the order number when you pay.",
+]
+
+
+def invoice():
+    pdf = pymupdf.open()
+    write_lines(pdf.new_page(height=300), INVOICE, size=12, font="helv")
+    return pdf
+
+
+def readers(document):
+    return [block.reader for node in document.walk() for block in node.blocks]
+
+
+@pytest.mark.parametrize("angle", [0, 90, 180, 270, 2, -7])
+def test_scan_is_straightened(tmp_path, angle):
+    document = read(scanned(typeset(f"<p>{PROSE}</p>"), angle, TOP), tmp_path)
+    assert texts(document) == [PROSE]
+    assert readers(document) == ["builtin/ocr"]
+    assert abs((document.pages[0].rotation - angle + 180) % 360 - 180) < 0.5
+
+
+def test_scanned_part_of_a_digital_page(tmp_path):
+    pdf = typeset(f"<p>{PROSE}</p>")
+    pdf[0].insert_image((60, 300, 460, 360), stream=png(photograph(invoice()[0], 200, (60, 95, 460, 155))))
+    document = read(pdf, tmp_path)
+    assert " ".join(texts(document, "paragraph")) == " ".join([PROSE, *INVOICE])
+    assert readers(document)[0] == "builtin/text-layer"
+    assert readers(document)[-1] == "builtin/ocr"
+
+
+def test_garbled_text_layer_is_replaced(tmp_path):
+    pdf = invoice()
+    shifted = "".join(f"<{code:02x}> <{code + 1:04x}>\n" for code in range(0x30, 0x7A))
+    cmap = f"1 begincodespacerange <00> <ff> endcodespacerange 74 beginbfchar\n{shifted}endbfchar"
+    pdf.update_object(xref := pdf.get_new_xref(), "<<>>")
+    pdf.update_stream(xref, cmap.encode())
+    pdf.xref_set_key(pdf[0].get_fonts()[0][0], "ToUnicode", f"{xref} 0 R")
+    assert "5,926" in pymupdf.open(stream=pdf.tobytes())[0].get_text()
+    document = read(pdf, tmp_path)
+    assert " ".join(texts(document)) == " ".join(INVOICE)
+    assert "text_layer_replaced" in doubts(document)
+
+
+@pytest.mark.parametrize("hiding", ["invisible", "under the picture"])
+def test_wrong_digit_in_a_hidden_layer_is_caught(tmp_path, hiding):
+    pdf = pymupdf.open()
+    page = pdf.new_page(height=300)
+    wrong = [line.replace("4,815", "4,315") for line in INVOICE]
+    write_lines(page, wrong, size=12, font="helv", render_mode=3 * (hiding == "invisible"))
+    page.insert_image(page.rect, stream=png(photograph(invoice()[0])))
+    document = read(pdf, tmp_path)
+    assert " ".join(texts(document)) == " ".join(INVOICE)
+    assert [(f.kind, f.readings) for f in document.findings] == [("readers_disagree", (INVOICE[0], wrong[0]))]
+
+
+FOREIGN = {
+    "russian": "Настоящий договор заключен между сторонами и вступает в силу с момента его подписания.",
+    "korean": "이 계약은 양 당사자가 서명한 날부터 효력이 발생하며 1년 동안 유효합니다.",
+    "arabic": "يسري هذا العقد من تاريخ توقيعه من الطرفين ويستمر لمدة سنة واحدة.",
+    "vietnamese": "Hợp đồng này có hiệu lực kể từ ngày được hai bên ký kết và thực hiện đầy đủ.",
+}
+
+
+@pytest.mark.parametrize("language", FOREIGN)
+def test_unknown_script_is_a_finding_and_a_picture(tmp_path, language):
+    document = read(scanned(typeset(f"<p>{PROSE}</p><p>{FOREIGN[language] * 2}</p>"), clip=TOP), tmp_path)
+    assert texts(document) == [PROSE]
+    assert set(doubts(document)) == {"unreadable_text"}
+    assert document.body[-1].picture in document.pictures
+    assert "could not be read" in pageloom.to_markdown(document)
+
+
+def test_hidden_layer_serves_where_the_ocr_does_not_know_the_script(tmp_path):
+    pdf = pymupdf.open()
+    for render_mode in (0, 3):
+        page = pdf.new_page(height=300)
+        writer = pymupdf.TextWriter(page.rect)
+        writer.append((40, 120), FOREIGN["russian"], pymupdf.Font("tiro"), 12)
+        writer.write_text(page, render_mode=render_mode)
+    pdf[1].insert_image(pdf[1].rect, stream=png(photograph(pdf[0])))
+    assert texts(read(pdf, tmp_path, pages="2")) == [FOREIGN["russian"]]
+
+
+def test_poster_sized_scan_is_read(tmp_path):
+    pdf = pymupdf.open()
+    page = pdf.new_page(width=14000, height=7060)
+    page.insert_image(page.rect, stream=png(photograph(invoice()[0])))
+    document = read(pdf, tmp_path)
+    assert " ".join(texts(document)) == " ".join(INVOICE)
+    assert document.pages[0].width == pytest.approx(14000, rel=0.01)
