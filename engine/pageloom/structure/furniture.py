@@ -67,7 +67,7 @@ def _around(page: int) -> range:
 def _is_made_of(block: Block, running: list[Block]) -> bool:
     """A letterhead may be read as several lines on one page and as one block on another."""
     parts = [other.text for other in running if other.box.share_in(block.box.grown(_SAME_PLACE)) > 0.9]
-    return len(parts) > 1 and squeeze("".join(parts)) == squeeze(block.text) != ""
+    return len(parts) > 1 and len(block.text) > 10 and squeeze(block.text) in squeeze("".join(parts))
 
 
 def _is_beside_number(block: Block, running: list[Block], kinds: dict[str, Kind]) -> bool:

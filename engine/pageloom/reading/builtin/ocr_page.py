@@ -10,6 +10,7 @@ import numpy as np
 
 from pageloom.document.geometry import Box, union
 from pageloom.document.text import CJK
+from pageloom.reading.builtin.legibility import is_legible
 from pageloom.reading.builtin.lines import ASCENT, OCR, Word
 from pageloom.reading.builtin.lone_marks import lone_marks
 from pageloom.reading.builtin.ocr_engine import Quad, detect, recognise
@@ -73,7 +74,7 @@ class Scan:
         return level
 
     def read(self) -> list[OcrLine]:
-        lines = [self._read(quad, run) for run, quad in enumerate(self._quads)]
+        lines = [self._read_with_retry(quad, run) for run, quad in enumerate(self._quads)]
         lines += list(self._read_lone_marks(lines))
         sure = [line for line in lines if line.marks >= 3 and line.confidence > 0.8]
         for line in sure:
@@ -101,6 +102,15 @@ class Scan:
                 yield replace(line, words=[word], text=sign, confidence=1.0, missed=0)
             elif line.text.isdigit() and line.confidence > 0.8:
                 yield line
+
+    def _read_with_retry(self, quad: Quad, run: int) -> OcrLine:
+        """Now and then the recogniser balks at a plain line, and reads it well with more margin."""
+        line = self._read(quad, run)
+        if is_legible(line) or line.marks < 4:
+            return line
+        down = (quad[3] - quad[0]) * 0.12
+        again = self._read(quad + np.array([-down, -down, down, down]), run)
+        return again if is_legible(again) and not again.missed else line
 
     def _read(self, quad: Quad, run: int) -> OcrLine:
         corners = quad / self._scale + (self.area.left, self.area.top)

@@ -1,6 +1,7 @@
 """Where a table's columns divide: at vertical rules, and down lanes of white space."""
 
 from bisect import bisect
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -31,34 +32,39 @@ def _is_divider(x: float, rows: list[TextRow], rules: Rules) -> bool:
 
 def _lanes(rows: list[TextRow], hints: list[float], between_rules: bool) -> list[float]:
     """The middle of each strip that far more rows leave open than run across."""
-    events = sorted(
-        (x, step) for row in rows for p in row for x, step in ((p.box.left, 1), (p.box.right, -1))
-    )
     lanes: list[float] = []
-    crossing = 0
-    for (start, step), (end, next_step) in pairwise(events):
-        crossing += step
-        if not (step < 0 < next_step) or end - start < 1:
-            continue
+    for crossing, start, end in sorted(_valleys(rows)):
         x = (start + end) / 2
-        parted = [row for row in rows if any(a.box.right < x < b.box.left for a, b in pairwise(row))]
         hinted = any(start - 3 < hint < end + 3 for hint in hints)
-        if not hinted:  # a bullet and its text are one cell
-            parted = [row for row in parted if not _follows_marker(row, x)]
+        gaps = [(a, b) for row in rows for a, b in pairwise(row) if a.box.right < x < b.box.left]
+        if crossing:  # a gap that holds a cleaner lane is no evidence for this one
+            gaps = [(a, b) for a, b in gaps if not any(a.box.right < lane < b.box.left for lane in lanes)]
+        parted = sum(hinted or not _is_bullet(before.text) for before, _ in gaps)
         if between_rules:
-            accepted = len(parted) >= max(3, 0.5 * len(rows), 3 * crossing) and (hinted or end - start > 8)
+            accepted = parted >= max(3, 0.5 * len(rows), 3 * crossing) and (hinted or end - start > 8)
         elif hinted:
-            accepted = len(parted) > 0.8 * crossing
+            accepted = parted > 0.8 * crossing
         else:
-            accepted = len(parted) >= max(min(2, len(rows)), 2.5 * crossing)
+            accepted = parted >= max(min(2, len(rows)), 2.5 * crossing)
         if accepted:
             lanes.append(x)
     return lanes
 
 
-def _follows_marker(row: TextRow, x: float) -> bool:
-    before = [phrase for phrase in row if phrase.box.right < x][-1]
-    return LIST_MARKER.fullmatch(before.text) is not None and not before.text[0].isdigit()
+def _valleys(rows: list[TextRow]) -> Iterator[tuple[int, float, float]]:
+    """The strips with fewer phrases across them than on either side: that count, and their edges."""
+    events = sorted(
+        (x, step) for row in rows for p in row for x, step in ((p.box.left, 1), (p.box.right, -1))
+    )
+    crossing = 0
+    for (start, step), (end, next_step) in pairwise(events):
+        crossing += step
+        if step < 0 < next_step and end - start >= 1:
+            yield crossing, start, end
+
+
+def _is_bullet(text: str) -> bool:
+    return LIST_MARKER.fullmatch(text) is not None and not text[0].isdigit()
 
 
 def _without_idle(cuts: list[Cut], rows: list[TextRow], box: Box) -> list[Cut]:
