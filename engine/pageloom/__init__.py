@@ -10,14 +10,23 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 from pageloom.document.findings import Doubt, Finding
 from pageloom.document.reading import Block, Kind
 from pageloom.document.tree import Document, Node
-from pageloom.errors import InputError, LibraryError, OutputError, PageloomError, PasswordError, UsageError
+from pageloom.errors import (
+    InputError,
+    LibraryError,
+    ModelError,
+    OutputError,
+    PageloomError,
+    PasswordError,
+    UsageError,
+)
 
 if TYPE_CHECKING:
     from pageloom.jobs.api import convert, save, to_json, to_markdown
+    from pageloom.jobs.models import Models
 
 __all__ = [
-    "Block", "Document", "Doubt", "Finding", "InputError", "Kind", "LibraryError", "Node", "OutputError",
-    "PageloomError", "PasswordError", "UsageError", "convert", "save", "to_json", "to_markdown",
+    "Block", "Document", "Doubt", "Finding", "InputError", "Kind", "LibraryError", "ModelError", "Models", "Node",
+    "OutputError", "PageloomError", "PasswordError", "UsageError", "convert", "save", "to_json", "to_markdown",
 ]  # fmt: skip
 
 

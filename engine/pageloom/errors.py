@@ -23,3 +23,7 @@ class OutputError(PageloomError):
 
 class LibraryError(PageloomError):
     """The library cannot be opened or written."""
+
+
+class ModelError(PageloomError):
+    """A model cannot be fetched, checked, loaded or run."""

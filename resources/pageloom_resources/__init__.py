@@ -4,3 +4,5 @@ from pathlib import Path
 
 SAMPLE = Path(__file__).with_name("sample.pdf")
 SCHEMA = Path(__file__).with_name("document.schema.json")
+CATALOGUE = Path(__file__).with_name("models.json")
+STAMP_FONT = Path(__file__).with_name("fonts") / "DejaVuSans-digits.ttf"

@@ -71,9 +71,9 @@ def test_unwritable_folder(run, out, letter):
 
 
 def test_failed_page_is_marked_and_the_rest_converts(run, out, monkeypatch):
-    read_page = reader.read_page
+    survey_page = reader.survey_page
     monkeypatch.setattr(
-        reader, "read_page", lambda source, n, fonts: read_page(source, n, fonts) if n != 2 else 1 / 0
+        reader, "survey_page", lambda source, n, fonts: survey_page(source, n, fonts) if n != 2 else 1 / 0
     )
     result = run(SAMPLE, "--to", "md,json")
     assert result.exit_code == 1

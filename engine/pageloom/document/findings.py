@@ -13,6 +13,11 @@ class Doubt(StrEnum):
     UNKNOWN_CHARACTERS = "unknown_characters"
     READERS_DISAGREE = "readers_disagree"
     FORMULA_AS_PICTURE = "formula_as_picture"
+    BROKEN_FORMULA = "broken_formula"
+    TEXT_RESTORED = "text_restored"
+    UNSUPPORTED_TEXT = "unsupported_text"
+    MODEL_FALLBACK = "model_fallback"
+    STRUCTURERS_DISAGREE = "structurers_disagree"
     UNCERTAIN_JOIN = "uncertain_join"
 
 

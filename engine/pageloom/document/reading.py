@@ -61,6 +61,7 @@ class Block:
     marker: str = ""  # the bullet, number or footnote mark with which the text starts
     look: Look | None = None
     tagged_level: int | None = None  # from a tagged PDF's H1 to H6
+    box_estimated: bool = False
 
     @property
     def text(self) -> str:

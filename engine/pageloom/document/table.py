@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pageloom.document.geometry import Box
-from pageloom.document.text import Spans, plain
+from pageloom.document.text import Spans, is_number, plain
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,3 +47,20 @@ class Table:
         """The cells seen along a row, with those that reach in from above."""
         cells = (cell for cell in self.cells if cell.row <= row < cell.row + cell.row_span)
         return sorted(cells, key=lambda cell: cell.column)
+
+
+def count_header_rows(table: Table) -> int:
+    """The first row, unless it holds amounts, and any further rows under its spans."""
+    rows = table.rows()
+    amounts = [cell.text for cell in rows[0][1:] if is_number(cell.text)]
+    only_years = all(text.isdecimal() and 1900 <= int(text) <= 2100 for text in amounts)
+    is_bold = all(span.bold for cell in rows[0] for span in cell.spans if span.text.strip())
+    if len(rows) == 1 or not (only_years or is_bold):
+        return 0
+    count = 1
+    while count < min(len(rows) - 1, 4) and any(
+        cell.row + cell.row_span > count or (cell.column and cell.column_span > 1 and cell.spans)
+        for cell in table.visible_in(count - 1)
+    ):
+        count += 1
+    return count

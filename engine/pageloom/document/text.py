@@ -29,6 +29,7 @@ class Span:
     struck: bool = False
     superscript: bool = False
     subscript: bool = False
+    math: bool = False  # the text is LaTeX
     link: str | None = None
     # A hyphen that ended a printed line. Only the whole document can tell whether it is real.
     line_end_hyphen: bool = False
@@ -76,7 +77,7 @@ def coalesce(spans: Iterable[Span]) -> Spans:
     """Merge neighbours of one style and drop empty spans."""
     merged: list[Span] = []
     for span in spans:
-        if merged and replace(merged[-1], text=span.text) == span:
+        if merged and not span.math and replace(merged[-1], text=span.text) == span:
             merged[-1] = replace(span, text=merged[-1].text + span.text)
         elif span.text:
             merged.append(span)
@@ -99,7 +100,7 @@ def join_lines(upper: Spans, lower: Spans) -> Spans:
     tail, head = plain(upper[-3:]), lower[0].text
     if tail[-1] == "\u00ad":
         return coalesce([*kept, replace(last, text=last.text[:-1]), *lower])
-    if tail[-1] in "-‐" and tail[-2:-1].isalnum():
+    if tail[-1] in "-‐" and not last.math and tail[-2:-1].isalnum():
         hyphen = replace(last, text=tail[-1], line_end_hyphen=True)
         return coalesce([*kept, replace(last, text=last.text[:-1]), hyphen, *lower])
     closed_up = tail[-1] in "—–/" and tail[-2:-1].strip() != ""

@@ -26,7 +26,7 @@ class Page(Struct):
 
 
 class Span(Struct, omit_defaults=True):
-    """A run of text in one style. `footnote` is the id of the node to which this mark refers."""
+    """A run of text in one style; LaTeX if `math`. `footnote` is the id of the node to which this mark refers."""
 
     text: str
     bold: bool = False
@@ -35,17 +35,19 @@ class Span(Struct, omit_defaults=True):
     struck: bool = False
     superscript: bool = False
     subscript: bool = False
+    math: bool = False
     link: str | None = None
     footnote: str | None = None
 
 
-class Block(Struct):
+class Block(Struct, omit_defaults=True):
     """A part of one page, as its reader found it."""
 
     id: str
     page: int
     box: Box
     reader: str
+    box_estimated: bool = False
 
 
 class Cell(Struct, omit_defaults=True):
@@ -150,7 +152,7 @@ def _node(node: tree.Node, picture_folder: str) -> Node:
 
 
 def _block(block: reading.Block) -> Block:
-    return Block(block.id, block.page, (*block.box,), block.reader)
+    return Block(block.id, block.page, (*block.box,), block.reader, block.box_estimated)
 
 
 def _styles(spans: text.Spans) -> tuple[Span, ...]:

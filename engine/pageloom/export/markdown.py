@@ -13,7 +13,7 @@ from pageloom.document.labels import BULLETS
 from pageloom.document.reading import Kind
 from pageloom.document.text import Span, Spans, coalesce
 from pageloom.document.tree import Document, Node
-from pageloom.export.markdown_inline import escape, guard_start, to_markdown
+from pageloom.export.markdown_inline import escape, guard_start, latex, to_markdown
 from pageloom.export.markdown_table import table_markdown
 
 _DEEPEST_HEADING = 6
@@ -64,6 +64,8 @@ class _Writer:
             yield self._picture(node, node.kind.capitalize())
             # What is written inside, so that it can be searched.
             yield f"<small>{escape(node.text)}</small>" if node.text else ""
+        elif node.kind is Kind.FORMULA:
+            yield f"$$ {latex(node.text)} $$"
         elif node.kind is Kind.CODE:
             fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", node.text)))
             yield f"{fence}\n{node.text}\n{fence}"

@@ -35,6 +35,13 @@ def guard_start(line: str) -> str:
     return f"{line[:cut]}\\{line[cut:]}"
 
 
+def latex(formula: str) -> str:
+    """The same formula, without what a renderer that knows no maths would take for a tag, link or cell."""
+    for unsafe, safe in (("\\|", "\\Vert "), ("|", "\\vert "), ("<", "\\lt "), ("](", "] ("), ("`", "'")):
+        formula = formula.replace(unsafe, safe)
+    return re.sub(r"(?<!\\)\$", r"\\$", formula).strip()
+
+
 def address(target: str) -> str:
     return quote(target, safe="/:?=#%+,;@!&")
 
@@ -72,6 +79,8 @@ def _styled(spans: Spans, footnote_labels: Mapping[str, str], outer: str) -> str
 def _marked(span: Span, core: str, before: str, after: str) -> str:
     if not core:
         return ""
+    if span.math:
+        return f"${latex(core)}$"
     text = _code(core) if span.code and before != "`" else escape(core)
     for style in ("superscript", "subscript", "struck"):
         if getattr(span, style):
@@ -106,6 +115,7 @@ def to_html(spans: Spans) -> str:
     output = ""
     for span in coalesce(replace(span, footnote=None) for span in spans):
         text = html.escape(span.text, quote=False).replace("\n", " ").replace("$", "&#36;")
+        text = f"${html.escape(latex(span.text), quote=False)}$" if span.math else text
         for style, tag in _TAGS.items():
             if getattr(span, style):
                 text = f"<{tag}>{text}</{tag}>"

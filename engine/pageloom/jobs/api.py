@@ -9,6 +9,7 @@ from pageloom.export.formats import check_formats, output_paths, picture_folder,
 from pageloom.export.json import to_json_text
 from pageloom.export.markdown import to_markdown_text
 from pageloom.jobs import pipeline
+from pageloom.jobs.models import Models, choose
 from pageloom.jobs.options import Options
 from pageloom.jobs.page_ranges import PageRanges
 from pageloom.jobs.publish import publish
@@ -22,13 +23,16 @@ def convert(
     *,
     pages: str | None = None,
     password: str | None = None,
+    models: Models | None = None,
     progress: pipeline.Progress | None = None,
 ) -> Document:
-    """Read a PDF or an image into its tree. Nothing is written to disk.
+    """Read a PDF or an image into its tree. None of its text is written to disk.
 
     Raises InputError if the file cannot be read. A page that fails is listed in `failed_pages`.
     """
-    options = Options(pages=PageRanges() if pages is None else PageRanges.parse(pages))
+    options = Options(
+        *choose(models or Models()), pages=PageRanges() if pages is None else PageRanges.parse(pages)
+    )
     return pipeline.run(open_source(Path(path), password), options, progress=progress)
 
 

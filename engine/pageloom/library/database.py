@@ -1,21 +1,19 @@
 """Where the library lives, and how it is opened."""
 
-import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-import platformdirs
 from sqlite_utils import Database
 
 from pageloom.errors import LibraryError
+from pageloom.home import home_folder
 from pageloom.library.migrations import migrate
 
 
 def library_path() -> Path:
-    home = os.environ.get("PAGELOOM_HOME") or platformdirs.user_data_dir("pageloom", appauthor=False)
-    return Path(home).expanduser() / "library.sqlite"
+    return home_folder() / "library.sqlite"
 
 
 @contextmanager

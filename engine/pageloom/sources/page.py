@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pymupdf
@@ -24,18 +25,18 @@ class PageView:
     rotation: float = 0.0
     zoom: float = 1.0
 
-    @property
+    @cached_property
     def _turn(self) -> pymupdf.Matrix:
         turn = pymupdf.Matrix(self.zoom, self.zoom).prerotate(self.rotation)
         bounds = self.page.rect * turn
         return turn * pymupdf.Matrix(1, 0, 0, 1, -bounds.x0, -bounds.y0)
 
-    @property
+    @cached_property
     def matrix(self) -> pymupdf.Matrix:
         """From the coordinates in which PyMuPDF reports text and images to this view's."""
         return self.page.rotation_matrix * self._turn
 
-    @property
+    @cached_property
     def bounds(self) -> Box:
         rect = self.page.rect * self._turn
         return Box(0.0, 0.0, rect.width, rect.height)

@@ -6,10 +6,12 @@ from itertools import pairwise
 
 from pageloom.document.labels import CAPTION_LABEL, CONTINUED
 from pageloom.document.reading import VISUALS, Block, Kind
-from pageloom.document.text import squeeze
-from pageloom.structure.context import Context, compare_size, look_of
+from pageloom.document.table import Cell, Table
+from pageloom.document.text import is_number, squeeze
+from pageloom.structure.context import Context, compare_size
 
 _LOOK_AHEAD = 16
+_MOST_HEADER_ROWS = 5
 _STEPPED_OVER = VISUALS | {Kind.CAPTION, Kind.NOTE, Kind.FOOTNOTE, Kind.ASIDE}
 
 
@@ -25,6 +27,11 @@ class TablePair:
     upper: Block
     lower: Block
     marked_continued: bool
+
+    @property
+    def grids(self) -> tuple[Table, Table]:
+        assert self.upper.table and self.lower.table
+        return self.upper.table, self.lower.table
 
 
 def heading_candidates(context: Context) -> list[Block]:
@@ -66,13 +73,11 @@ def _pages_follow(first: Block, second: Block, context: Context) -> bool:
 
 def _is_set_apart(block: Block, text: Block) -> bool:
     """Smaller print that is no part of the text's flow: a sidebar, a credit, an author's address."""
-    if block.kind is Kind.UNREAD or not (block.look and text.look):
+    if not (block.look and text.look):
         return False
     beside = block.box.overlap_x(text.box) < 0 and block.box.width < 0.6 * text.box.width
     smaller = compare_size(block.look, text.look) < 0 and block.look.size < 0.94 * text.look.size
-    return (smaller and block.kind is not Kind.HEADING) or (
-        beside and look_of(block).size <= text.look.size and smaller
-    )
+    return smaller and (beside or block.kind is not Kind.HEADING)
 
 
 def table_candidates(context: Context) -> Iterator[TablePair]:
@@ -110,3 +115,22 @@ def _restates(block: Block, earlier: list[Block]) -> bool:
         or (label and (found := CAPTION_LABEL.match(other.text)) and found[0] == label[0])
         for other in earlier
     )
+
+
+def repeated_rows(upper: Table, lower: Table) -> int:
+    count = 0
+    for above, below in zip(upper.rows()[:_MOST_HEADER_ROWS], lower.rows(), strict=False):
+        ours, theirs = ([squeeze(cell.text) for cell in row if cell.spans] for row in (above, below))
+        # Equal rows of data are no header, and must not be dropped.
+        if (
+            "".join(ours) != "".join(theirs)
+            or not ours
+            or (count >= upper.header_rows and has_amounts(below))
+        ):
+            break
+        count += 1
+    return count
+
+
+def has_amounts(row: list[Cell]) -> bool:
+    return any(is_number(cell.text) for cell in row)

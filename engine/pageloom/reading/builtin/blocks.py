@@ -30,7 +30,7 @@ def finish(number: int, sheet: Sheet, drafts: list[Draft]) -> PageReading:
     for index, draft in enumerate(drafts):
         block = _block(number, index, draft, drafts, view)
         if draft.kind in _PICTURED:
-            name, data = _crop(view, draft.box)
+            name, data = crop(view, draft.box)
             pictures[name], block = data, replace(block, picture=name)
         blocks.append(block)
         findings += [replace(doubt, page=number, block=block.id) for doubt in _doubts(draft)]
@@ -39,22 +39,25 @@ def finish(number: int, sheet: Sheet, drafts: list[Draft]) -> PageReading:
     return PageReading(page, tuple(blocks), tuple(findings), pictures)
 
 
-def _block(number: int, index: int, draft: Draft, drafts: list[Draft], view: PageView) -> Block:
-    def on_page(box: Box) -> Box:
-        box = box.scaled(1 / view.bounds.width, 1 / view.bounds.height).clipped(WHOLE_PAGE)
-        return Box(*(round(float(value), 4) for value in box))
+def on_page(box: Box, view: PageView) -> Box:
+    box = box.scaled(1 / view.bounds.width, 1 / view.bounds.height).clipped(WHOLE_PAGE)
+    return Box(*(round(float(value), 4) for value in box))
 
+
+def _block(number: int, index: int, draft: Draft, drafts: list[Draft], view: PageView) -> Block:
     words = words_of(draft.rows)
     readers = {word.reader for word in words}
     levels = {word.tagged_level for word in words}
     table = draft.table
     if table:
-        table = replace(table, cells=tuple(replace(c, page=number, box=on_page(c.box)) for c in table.cells))
+        table = replace(
+            table, cells=tuple(replace(c, page=number, box=on_page(c.box, view)) for c in table.cells)
+        )
     return Block(
         id=block_id(number, index),
         page=number,
         kind=draft.kind,
-        box=on_page(draft.box),
+        box=on_page(draft.box, view),
         reader=OCR if OCR in readers else TEXT_LAYER if readers else LAYOUT,
         spans=draft.spans,
         table=table,
@@ -100,7 +103,8 @@ def _look(draft: Draft, drafts: list[Draft]) -> Look:
     )
 
 
-def _crop(view: PageView, box: Box) -> tuple[str, bytes]:
+def crop(view: PageView, box: Box) -> tuple[str, bytes]:
+    """A picture file of the box, and its name."""
     image = view.image(_PICTURE_SCALE, box.grown(2).clipped(view.bounds))
     is_photo = image.convert("RGB").resize((128, 128), Image.Resampling.NEAREST).getcolors(4000) is None
     image.save(file := io.BytesIO(), "JPEG" if is_photo else "PNG", quality=90)

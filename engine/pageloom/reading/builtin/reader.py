@@ -1,35 +1,55 @@
 """The built-in reader's recipe for a page."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
+from pageloom.document.geometry import Box
 from pageloom.document.reading import PageReading
-from pageloom.reading.builtin.blocks import finish
+from pageloom.reading.builtin.blocks import finish, on_page
 from pageloom.reading.builtin.layout import lay_out
 from pageloom.reading.builtin.lines import LAYOUT
 from pageloom.reading.builtin.sheet import gather
 from pageloom.reading.builtin.soundness import FontChecker
 from pageloom.reading.reader import failed_page
+from pageloom.sources.page import PageView
 from pageloom.sources.source import Source
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A reading with what another reader needs to build on it. A page that failed has no view."""
+
+    reading: PageReading
+    view: PageView | None = None
+    rows: dict[str, list[tuple[Box, str]]] = field(default_factory=dict)  # each block's printed lines
 
 
 class BuiltinReader:
     name = "builtin/1"
 
     def read(self, source: Source, pages: Sequence[int]) -> Iterator[PageReading]:
+        return (survey.reading for survey in self.survey(source, pages))
+
+    def survey(self, source: Source, pages: Sequence[int]) -> Iterator[Survey]:
         fonts = FontChecker()
         for number in pages:
             try:
-                reading = read_page(source, number, fonts)
+                survey = survey_page(source, number, fonts)
             except Exception as error:  # whatever breaks one page must not cost the others
-                reading = failed_page(
-                    number, LAYOUT, " ".join(f"{type(error).__name__}: {error}".split())[:200]
+                survey = Survey(
+                    failed_page(number, LAYOUT, " ".join(f"{type(error).__name__}: {error}".split())[:200])
                 )
-            yield reading
+            yield survey
 
 
-def read_page(source: Source, number: int, fonts: FontChecker) -> PageReading:
+def survey_page(source: Source, number: int, fonts: FontChecker) -> Survey:
     sheet = gather(source.page(number), fonts)
-    reading = finish(number, sheet, lay_out(sheet))
+    drafts = lay_out(sheet)
+    reading = finish(number, sheet, drafts)
     if damage := source.damage():
-        return failed_page(number, LAYOUT, f"its data is damaged ({damage})", reading)
-    return reading
+        return Survey(failed_page(number, LAYOUT, f"its data is damaged ({damage})", reading))
+    rows = {
+        block.id: [(on_page(row.box, sheet.view), row.text) for row in draft.rows]
+        for block, draft in zip(reading.blocks, drafts, strict=True)
+    }
+    return Survey(reading, sheet.view, rows)

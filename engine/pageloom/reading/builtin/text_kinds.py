@@ -60,7 +60,8 @@ def classify(guess: Kind, rows: Sequence[Line], spans: Spans, box: Box, page: Pa
         return Kind.FOOTNOTE, mark
     if not page.typewritten and is_code(rows) and not marker:
         return Kind.CODE, ""
-    if guess is Kind.HEADING and not (marker and marker in BULLETS):
+    ends_a_sentence = not marker and text[0].islower() and text[-1] == "."
+    if guess is Kind.HEADING and not (marker and marker in BULLETS) and not ends_a_sentence:
         return guess, marker
     if marker and not (marker[0].isupper() and guess is Kind.PARAGRAPH):  # "A. Smith" is a name
         return Kind.LIST_ITEM, marker

@@ -7,7 +7,7 @@ from pageloom.document.structure import Structure
 from pageloom.sources.source import Source
 from pageloom.structure.context import RULES, Context
 from pageloom.structure.rules.association import attach_captions, link_sections
-from pageloom.structure.rules.headings import decide_headings
+from pageloom.structure.rules.headings import Headings, decide_headings
 from pageloom.structure.rules.table_joins import join_tables
 from pageloom.structure.rules.text_joins import join_texts
 
@@ -15,16 +15,20 @@ from pageloom.structure.rules.text_joins import join_texts
 class RuleStructurer:
     def decide(self, context: Context, source: Source) -> Structure:
         headings = decide_headings(context)
-        context = replace(context, blocks=relabelled(context.blocks, headings.demoted))
-        text_joins, text_doubts = join_texts(context)
-        table_joins, table_doubts = join_tables(context)
-        return Structure(
-            structurer=RULES,
-            relabels=tuple(headings.demoted),
-            heading_levels=tuple(headings.levels),
-            text_joins=(*headings.joins, *text_joins),
-            table_joins=tuple(table_joins),
-            attachments=tuple(attach_captions(context)),
-            sections=tuple(link_sections(context, headings.levels)),
-            findings=(*text_doubts, *table_doubts),
-        )
+        return decide_links(replace(context, blocks=relabelled(context.blocks, headings.demoted)), headings)
+
+
+def decide_links(context: Context, headings: Headings) -> Structure:
+    """The other three subtasks, once the headings are settled."""
+    text_joins, text_doubts = join_texts(context)
+    table_joins, table_doubts = join_tables(context)
+    return Structure(
+        structurer=RULES,
+        relabels=tuple(headings.demoted),
+        heading_levels=tuple(headings.levels),
+        text_joins=(*headings.joins, *text_joins),
+        table_joins=tuple(table_joins),
+        attachments=tuple(attach_captions(context)),
+        sections=tuple(link_sections(context, headings.levels)),
+        findings=(*text_doubts, *table_doubts),
+    )

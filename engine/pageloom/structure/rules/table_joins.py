@@ -5,21 +5,18 @@ from pageloom.document.labels import LIST_MARKER
 from pageloom.document.reading import Block
 from pageloom.document.structure import TableJoin
 from pageloom.document.table import Cell, Table
-from pageloom.document.text import CJK, ends_sentence, is_number, squeeze
-from pageloom.structure.candidates import TablePair, table_candidates
+from pageloom.document.text import CJK, ends_sentence, is_number
+from pageloom.structure.candidates import TablePair, has_amounts, repeated_rows, table_candidates
 from pageloom.structure.context import RULES, Context, look_of
-
-_MOST_HEADER_ROWS = 5
 
 
 def join_tables(context: Context) -> tuple[list[TableJoin], list[Finding]]:
     joins, findings = [], []
     heads: dict[str, Table] = {}  # the first part of the chain to which a table belongs
     for pair in table_candidates(context):
-        upper, lower = pair.upper.table, pair.lower.table
-        assert upper and lower
+        upper, lower = pair.grids
         head = heads.get(pair.upper.id, upper)
-        repeated = max(_repeated_rows(head, lower), _repeated_rows(upper, lower))
+        repeated = max(repeated_rows(head, lower), repeated_rows(upper, lower))
         if not _is_same_table(pair, head, repeated):
             continue
         heads[pair.lower.id] = head
@@ -35,28 +32,8 @@ def join_tables(context: Context) -> tuple[list[TableJoin], list[Finding]]:
     return joins, findings
 
 
-def _repeated_rows(upper: Table, lower: Table) -> int:
-    count = 0
-    for above, below in zip(upper.rows()[:_MOST_HEADER_ROWS], lower.rows(), strict=False):
-        ours, theirs = ([squeeze(cell.text) for cell in row if cell.spans] for row in (above, below))
-        # Equal rows of data are no header, and must not be dropped.
-        if (
-            "".join(ours) != "".join(theirs)
-            or not ours
-            or (count >= upper.header_rows and _has_amounts(below))
-        ):
-            break
-        count += 1
-    return count
-
-
-def _has_amounts(row: list[Cell]) -> bool:
-    return any(is_number(cell.text) for cell in row)
-
-
 def _is_same_table(pair: TablePair, head: Table, repeated: int) -> bool:
-    upper, lower = pair.upper.table, pair.lower.table
-    assert upper and lower
+    upper, lower = pair.grids
     same_count = upper.column_count == lower.column_count
     if pair.marked_continued:
         return same_count or bool(repeated)
@@ -75,10 +52,10 @@ def _is_same_table(pair: TablePair, head: Table, repeated: int) -> bool:
 def _has_own_header(head: Table, lower: Table) -> bool:
     first, *rest = lower.rows()
     titles = [cell for cell in first if cell.spans]
-    if len(titles) < 2 or (_has_amounts(first[1:]) and not lower.header_rows):
+    if len(titles) < 2 or (has_amounts(first[1:]) and not lower.header_rows):
         return False
     if _is_bold(titles) and rest and not _is_bold([cell for row in rest for cell in row]):
-        return not _has_amounts(first) or all(cell.text.isdigit() for cell in titles[1:])
+        return not has_amounts(first) or all(cell.text.isdigit() for cell in titles[1:])
     # Words at the top of columns that hold amounts in both tables.
     worded = [
         cell.column for cell in titles if cell.column and not is_number(cell.text) and len(cell.text) > 3
@@ -114,8 +91,7 @@ def _dividers(block: Block) -> list[float]:
 
 
 def _cut_columns(pair: TablePair, repeated: int, context: Context) -> tuple[int, ...]:
-    upper, lower = pair.upper.table, pair.lower.table
-    assert upper and lower
+    upper, lower = pair.grids
     if (
         repeated >= lower.row_count
         or upper.column_count != lower.column_count

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from pageloom.document.geometry import Box, union
-from pageloom.document.table import Cell, Table
-from pageloom.document.text import is_number, plain
+from pageloom.document.table import Cell, Table, count_header_rows
+from pageloom.document.text import is_number
 from pageloom.reading.builtin.inline import flowing_text
-from pageloom.reading.builtin.lines import Line, Word, group_rows, share
+from pageloom.reading.builtin.lines import Line, Word, group_rows
 from pageloom.reading.builtin.tables.columns import Cut, column_cuts
 from pageloom.reading.builtin.tables.phrases import text_rows
 from pageloom.reading.builtin.tables.rows import row_cuts
@@ -176,8 +176,7 @@ class _Grid:
             )
             for area in areas
         )
-        first_row = [word for area in self._in_row(0) for phrase in area.phrases for word in phrase.words]
-        return Table(cells, _header_rows(Table(cells), first_row))
+        return Table(cells, count_header_rows(Table(cells)))
 
 
 def _cut_at(phrase: Line, cuts: list[float]) -> dict[int, Line]:
@@ -187,18 +186,3 @@ def _cut_at(phrase: Line, cuts: list[float]) -> dict[int, Line]:
             return {}
         pieces[bisect(cuts, word.box.center_x)].append(word)
     return {column: Line(words) for column, words in pieces.items()}
-
-
-def _header_rows(table: Table, first_words: list[Word]) -> int:
-    rows = table.rows()
-    amounts = [text for cell in rows[0][1:] if is_number(text := plain(cell.spans))]
-    only_years = all(text.isdigit() and 1900 <= int(text) <= 2100 for text in amounts)
-    if len(rows) == 1 or not (only_years or share(first_words, "bold") > 0.9):
-        return 0
-    count = 1
-    while count < min(len(rows) - 1, 4) and any(
-        cell.row + cell.row_span > count or (cell.column and cell.column_span > 1 and cell.spans)
-        for cell in table.visible_in(count - 1)
-    ):
-        count += 1
-    return count

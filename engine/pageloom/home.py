@@ -1,0 +1,12 @@
+"""The folder that holds the library and the models."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def home_folder() -> Path:
+    return Path(
+        os.environ.get("PAGELOOM_HOME") or platformdirs.user_data_dir("pageloom", appauthor=False)
+    ).expanduser()

@@ -1,0 +1,1 @@
+"""Running models: one protocol, three runtimes, and the model files."""

@@ -1,0 +1,98 @@
+"""Fetches a release from Hugging Face. Nothing else in Pageloom reaches the internet."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+import huggingface_hub as hub
+from huggingface_hub.file_download import http_get
+from huggingface_hub.utils import build_hf_headers, tqdm  # type: ignore[attr-defined]
+
+from pageloom.errors import ModelError
+from pageloom.inference.files import store
+from pageloom.inference.files.catalogue import File, Release
+from pageloom.inference.files.folder import SAFE_SUFFIXES
+
+
+def resolve(release: Release) -> Release:
+    """Where the catalogue has no list of files, ask for the pinned revision's."""
+    if release.files:
+        return release
+    with _reaching(release):
+        api = hub.HfApi()
+        # The hub's clients take only whole hashes.
+        commits = (commit.commit_id for commit in api.list_repo_commits(release.repository))
+        revision = next((commit for commit in commits if commit.startswith(release.revision)), None)
+        if revision is None:
+            raise ModelError(f"{release.repository} has no revision {release.revision}")
+        files = tuple(
+            File(entry.path, entry.size, entry.lfs.sha256 if entry.lfs else None)
+            for entry in api.list_repo_tree(release.repository, revision=revision)
+            if isinstance(entry, hub.RepoFile)
+            and Path(entry.path).name == entry.path
+            and entry.path.endswith(SAFE_SUFFIXES)
+        )
+    return replace(release, revision=revision, files=files)
+
+
+def missing_bytes(release: Release, folder: Path) -> int:
+    return sum(max(file.size - _size(folder / file.name), 0) for file in release.files)
+
+
+def fetch(release: Release, folder: Path, progress: store.Progress) -> tuple[File, ...]:
+    """Complete the release's files in the folder, and return them with their checksums."""
+    for file in release.files:
+        path = folder / file.name
+        if _size(path) > file.size:
+            path.unlink()
+        # hf_hub_download would start again after an interruption.
+        with path.open("ab") as target, _reaching(release):
+            http_get(
+                hub.hf_hub_url(release.repository, file.name, revision=release.revision),
+                target,
+                resume_size=target.tell(),
+                expected_size=file.size,
+                headers=build_hf_headers(),
+                tqdm_class=_reporter(file, progress),
+            )
+    arrived = store.describe((folder / file.name for file in release.files), progress)
+    for wanted, found in zip(release.files, arrived, strict=True):
+        if wanted.sha256 not in (None, found.sha256):
+            (folder / wanted.name).unlink()
+            raise ModelError(f"{wanted.name} arrived with the wrong checksum and was deleted; try again")
+    return arrived
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
+
+
+def _reporter(file: File, progress: store.Progress) -> type[tqdm]:
+    class Reporter(tqdm):
+        def __init__(self, **settings: Any) -> None:  # noqa: ANN401
+            super().__init__(disable=True)  # type: ignore[no-untyped-call]
+            self.done = settings.get("initial", 0)
+
+        def update(self, n: float | None = 1) -> None:
+            self.done += n or 0
+            progress(f"Downloading {file.name}", int(self.done), file.size)
+
+    return Reporter
+
+
+@contextmanager
+def _reaching(release: Release) -> Iterator[None]:
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:  # of the hub, of its HTTP client, or of the disk
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise ModelError(
+            f"{release.repository} could not be downloaded ({cause}); run again to resume"
+        ) from error

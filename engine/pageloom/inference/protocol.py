@@ -1,0 +1,88 @@
+"""Image and prompt in; streamed text, token probabilities and a stop reason out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from threading import Event
+from typing import Protocol
+
+from PIL import Image
+
+from pageloom.errors import ModelError
+
+
+class Stop(StrEnum):
+    END = "end"  # the only one after which the text is complete
+    LENGTH = "length"
+    WATCHER = "watcher"
+    CANCELLED = "cancelled"
+    ERROR = "error"
+
+
+class OutOfMemoryError(ModelError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    text: str  # empty while a character is incomplete
+    probability: float | None = None
+
+
+@dataclass(frozen=True)
+class Request:
+    """One user message: the image, already at the size that the model should see, then the prompt."""
+
+    prompt: str
+    image: Image.Image | None = None
+    max_tokens: int = 1024
+    grammar: str | None = None  # GBNF, followed where the runtime can
+    watcher: Callable[["Reply"], bool] | None = None  # sees the reply after each token; True stops it
+
+
+@dataclass
+class Reply:
+    tokens: list[Token] = field(default_factory=list)
+    text: str = ""
+    stop: Stop | None = None
+    error: str = ""
+
+    @property
+    def fault(self) -> str | None:
+        """Why the text is not complete, if it is not."""
+        reasons = {Stop.LENGTH: "the reply was cut short", Stop.WATCHER: "the reply went into a loop"}
+        return (
+            None
+            if self.stop is Stop.END
+            else self.error or reasons.get(self.stop or Stop.ERROR, "it was cancelled")
+        )
+
+    def add(self, token: Token, request: Request) -> None:
+        self.tokens.append(token)
+        self.text += token.text
+        if request.watcher and request.watcher(self):
+            self.stop = Stop.WATCHER
+
+
+class Runtime(Protocol):
+    def generate(self, requests: Sequence[Request], cancel: Event) -> list[Reply]:
+        """Decode greedily. A fault of one request is in its reply; a fault of the runtime is raised."""
+
+    def close(self) -> None: ...
+
+
+class Model(Protocol):
+    """What a reader or structurer holds: a runtime that is loaded when needed and replaced when it fails."""
+
+    @property
+    def identity(self) -> str: ...
+
+    @property
+    def is_fast(self) -> bool:
+        """On a GPU or a server, where every page can be afforded."""
+
+    @property
+    def batch_size(self) -> int: ...
+
+    def generate(self, requests: Sequence[Request]) -> list[Reply]:
+        """Raises ModelError once no way of running the model is left."""

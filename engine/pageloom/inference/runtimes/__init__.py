@@ -1,0 +1,1 @@
+"""llama.cpp, transformers, and a server of the user's own."""

@@ -1,0 +1,182 @@
+"""Safetensors through transformers, quantized to 8 bits by optimum-quanto, with requests batched."""
+
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import torch
+import transformers
+from tokenizers.decoders import DecodeStream
+
+from pageloom.errors import ModelError
+from pageloom.inference import qwen
+from pageloom.inference.protocol import OutOfMemoryError, Reply, Request, Stop, Token
+
+_LOCAL = {"local_files_only": True, "trust_remote_code": False}
+
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+
+def free_gpu_memory() -> int | None:
+    return torch.cuda.mem_get_info()[0] if torch.cuda.is_available() else None
+
+
+class TransformersRuntime:
+    def __init__(self, folder: Path, on_gpu: bool) -> None:
+        # Older cards have no bfloat16, and float16 overflows in these models.
+        dtype = (
+            torch.bfloat16
+            if not on_gpu or torch.cuda.is_bf16_supported(including_emulation=False)
+            else torch.float32
+        )
+        # The image encoder is small and sensitive. int4 is no option: it compiles C++ on first use.
+        quantization = transformers.QuantoConfig(
+            "int8", modules_to_not_convert=["model.visual", "model.vision_model", "lm_head"]
+        )
+        with _translated_errors():
+            self.model = transformers.AutoModelForImageTextToText.from_pretrained(
+                folder,
+                dtype=dtype,
+                device_map="cuda" if on_gpu else "cpu",
+                quantization_config=quantization,
+                use_safetensors=True,
+                **_LOCAL,
+            ).eval()
+            if self._is_qwen:  # their AutoProcessor needs torchvision, for videos
+                self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **_LOCAL)
+                self._processor = transformers.AutoImageProcessor.from_pretrained(folder, **_LOCAL)
+            else:
+                self._processor = transformers.AutoProcessor.from_pretrained(folder, **_LOCAL)
+                self._tokenizer = self._processor.tokenizer
+        self._tokenizer.padding_side = "left"
+        vocabulary = self._tokenizer.get_added_vocab()
+        self._stops = sorted(
+            {
+                vocabulary[name]
+                for name in (*qwen.STOP_TOKENS, self._tokenizer.eos_token)
+                if name in vocabulary
+            }
+        )
+        # The checkpoint's own settings sample, and may penalise repeats.
+        self.model.generation_config = transformers.GenerationConfig(
+            do_sample=False, eos_token_id=self._stops, pad_token_id=self._stops[0]
+        )
+
+    @property
+    def _is_qwen(self) -> bool:
+        return self.model.config.model_type in qwen.ARCHITECTURES
+
+    def close(self) -> None:
+        del self.model
+        gc.collect()
+        torch.cuda.empty_cache()
+
+    def generate(self, requests: Sequence[Request], cancel: Event) -> list[Reply]:
+        stream = _Stream(requests, self._tokenizer.backend_tokenizer, self._stops, cancel)
+        with _translated_errors(), torch.no_grad():
+            self.model.generate(
+                **self.inputs(requests),
+                max_new_tokens=max(request.max_tokens for request in requests),
+                logits_processor=transformers.LogitsProcessorList([stream.note_probabilities]),
+                stopping_criteria=transformers.StoppingCriteriaList([stream.take_tokens]),
+            )
+        return stream.replies
+
+    def inputs(self, requests: Sequence[Request]) -> dict[str, torch.Tensor]:
+        inputs = self._qwen_inputs(requests) if self._is_qwen else self._templated_inputs(requests)
+        return {
+            name: value.to(self.model.device, self.model.dtype if value.is_floating_point() else None)
+            for name, value in inputs.items()
+        }
+
+    def _qwen_inputs(self, requests: Sequence[Request]) -> dict[str, torch.Tensor]:
+        images = [request.image for request in requests if request.image]
+        pixels = dict(self._processor(images, do_resize=False, return_tensors="pt")) if images else {}
+        prompts = []
+        for request in requests:
+            count = request.image.width * request.image.height // qwen.TOKEN_SIDE**2 if request.image else 0
+            image = f"<|vision_start|>{'<|image_pad|>' * count}<|vision_end|>" if count else ""
+            prompts.append(qwen.chat_prompt(self.model.config.model_type, image, request.prompt))
+        text = self._tokenizer(
+            prompts, padding=True, add_special_tokens=False, return_tensors="pt", return_token_type_ids=False
+        )
+        return {
+            **text,
+            **pixels,
+            "mm_token_type_ids": (text["input_ids"] == self.model.config.image_token_id).long(),
+        }
+
+    def _templated_inputs(self, requests: Sequence[Request]) -> dict[str, torch.Tensor]:
+        chats = [
+            [
+                {
+                    "role": "user",
+                    "content": [{"type": "image", "image": r.image}] * bool(r.image)
+                    + [{"type": "text", "text": r.prompt}],
+                }
+            ]
+            for r in requests
+        ]
+        return dict(
+            self._processor.apply_chat_template(
+                chats,
+                add_generation_prompt=True,
+                tokenize=True,
+                return_dict=True,
+                return_tensors="pt",
+                processor_kwargs={"padding": True},
+            )
+        )
+
+
+class _Stream:
+    """Hooks into generation to hand each row's tokens to its reply as they come."""
+
+    def __init__(self, requests: Sequence[Request], tokenizer: Any, stops: list[int], cancel: Event) -> None:  # noqa: ANN401
+        self.replies = [Reply() for _ in requests]
+        self._requests, self._tokenizer, self._stops, self._cancel = requests, tokenizer, stops, cancel
+        self._decoders = [DecodeStream(skip_special_tokens=False) for _ in requests]
+        self._probabilities: list[float] = []
+
+    def note_probabilities(self, ids: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
+        best = logits.float().softmax(dim=-1).amax(dim=-1)
+        if not best.isfinite().all():
+            raise ModelError("the model gave numbers that are not finite")
+        self._probabilities = best.tolist()
+        return logits
+
+    def take_tokens(self, ids: torch.Tensor, scores: object, **unused: object) -> torch.Tensor:
+        rows = zip(
+            self._requests,
+            self.replies,
+            self._decoders,
+            ids[:, -1].tolist(),
+            self._probabilities,
+            strict=True,
+        )
+        for request, reply, decoder, token, probability in rows:
+            if reply.stop is None and (token in self._stops or self._cancel.is_set()):
+                reply.stop = Stop.CANCELLED if self._cancel.is_set() else Stop.END
+            elif reply.stop is None:
+                reply.add(Token(decoder.step(self._tokenizer, token) or "", probability), request)
+                if reply.stop is None and len(reply.tokens) >= request.max_tokens:
+                    reply.stop = Stop.LENGTH
+        return torch.tensor([reply.stop is not None for reply in self.replies], device=ids.device)
+
+
+@contextmanager
+def _translated_errors() -> Iterator[None]:
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:  # transformers and torch raise nearly every built-in type
+        starved = isinstance(error, torch.OutOfMemoryError | MemoryError) or "allocate memory" in str(error)
+        detail = str(error).strip().partition("\n")[0][:200]
+        raise (
+            OutOfMemoryError("out of memory") if starved else ModelError(f"transformers failed ({detail})")
+        ) from error

@@ -1,0 +1,240 @@
+"""GGUF through llama.cpp's low-level interface. Its chat handlers drop special tokens and image limits."""
+
+import codecs
+import ctypes
+import itertools
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+# Spinning threads make each token up to forty times slower on a busy machine.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+
+import llama_cpp as llama
+import numpy as np
+import psutil
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from llama_cpp import _ctypes_extensions as libraries
+from llama_cpp import mtmd_cpp as mtmd
+from numpy.typing import NDArray
+
+from pageloom.errors import ModelError
+from pageloom.inference import qwen
+from pageloom.inference.protocol import OutOfMemoryError, Reply, Request, Stop, Token
+
+_BATCH = 512
+_GPU_DEVICE, _ERROR_LEVEL = 1, 4
+_errors: list[str] = []
+
+
+def _log(level: int, text: bytes, user_data: int) -> None:
+    """Nothing is printed: debug lines quote the prompt."""
+    if level == _ERROR_LEVEL:
+        _errors[:] = [*_errors[:2], text.decode("utf-8", "replace").strip()]
+
+
+_LOG = llama.llama_log_callback(_log)
+llama.llama_log_set(_LOG, None)
+mtmd.mtmd_helper_log_set(_LOG, None)
+llama.llama_backend_init()
+
+
+def free_gpu_memory() -> int | None:
+    """None if this build of llama.cpp has no GPU to offload to."""
+    ggml, base = (
+        libraries.load_shared_library(name, Path(llama.__file__).parent / "lib")
+        for name in ("ggml", "ggml-base")
+    )
+    ggml.ggml_backend_dev_by_type.restype = ctypes.c_void_p
+    device = ggml.ggml_backend_dev_by_type(_GPU_DEVICE)
+    if not device:
+        return None
+    free, total = ctypes.c_size_t(), ctypes.c_size_t()
+    base.ggml_backend_dev_memory(ctypes.c_void_p(device), ctypes.byref(free), ctypes.byref(total))
+    return free.value
+
+
+def _failure(what: str) -> ModelError:
+    detail = "; ".join(_errors)
+    _errors.clear()
+    kind = OutOfMemoryError if "alloc" in detail or "out of memory" in detail else ModelError
+    return kind(f"llama.cpp could not {what}" + (f" ({detail})" if detail else ""))
+
+
+class LlamaRuntime:
+    def __init__(self, weights: Path, projector: Path, on_gpu: bool, context_size: int) -> None:
+        self._cancel = Event()
+        self._context_size = context_size
+        nodes = itertools.count()
+        # Asked of each step of the image encoder: stop after every 16th, and go on unless cancelled.
+        self._on_vision_step = llama.ggml_backend_sched_eval_callback(
+            lambda tensor, asking, data: next(nodes) % 16 == 0 if asking else not self._cancel.is_set()
+        )
+        self._on_text_step = llama.ggml_abort_callback(lambda data: self._cancel.is_set())
+        with ExitStack() as owned:
+            self._load(weights, projector, on_gpu, owned)
+            self._owned = owned.pop_all()
+
+    def _load(self, weights: Path, projector: Path, on_gpu: bool, owned: ExitStack) -> None:
+        def own(handle: Any, free: Any, what: str) -> Any:  # noqa: ANN401
+            if not handle:
+                raise _failure(what)
+            owned.callback(free, handle)
+            return handle
+
+        threads = min(
+            psutil.cpu_count(logical=False) or 4,
+            len(getattr(os, "sched_getaffinity", lambda _: range(64))(0)),
+        )
+        model = llama.llama_model_default_params()
+        model.n_gpu_layers = -1 if on_gpu else 0
+        self._model = own(
+            llama.llama_model_load_from_file(os.fsencode(weights), model),
+            llama.llama_model_free,
+            f"load {weights.name}",
+        )
+        context = llama.llama_context_default_params()
+        context.n_ctx, context.n_batch, context.n_ubatch = self._context_size, _BATCH, _BATCH
+        context.n_threads = context.n_threads_batch = threads
+        context.offload_kqv = context.op_offload = on_gpu
+        context.abort_callback = self._on_text_step
+        self._context = own(
+            llama.llama_init_from_model(self._model, context), llama.llama_free, "make a context"
+        )
+        vision = mtmd.mtmd_context_params_default()
+        vision.use_gpu, vision.n_threads, vision.warmup, vision.print_timings = on_gpu, threads, False, False
+        vision.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_ENABLED
+        vision.cb_eval = self._on_vision_step
+        if self._architecture in qwen.ARCHITECTURES.values():
+            vision.image_min_tokens, vision.image_max_tokens = 1, qwen.MOST_IMAGE_TOKENS
+        self._vision = own(
+            mtmd.mtmd_init_from_file(os.fsencode(projector), self._model, vision),
+            mtmd.mtmd_free,
+            f"load {projector.name}",
+        )
+        self._vocabulary = llama.llama_model_get_vocab(self._model)
+        self._batch = own(llama.llama_batch_init(1, 0, 1), llama.llama_batch_free, "make a batch")
+
+    @property
+    def _architecture(self) -> str:
+        buffer = ctypes.create_string_buffer(64)
+        llama.llama_model_meta_val_str(self._model, b"general.architecture", buffer, len(buffer))
+        return buffer.value.decode()
+
+    def close(self) -> None:
+        self._owned.close()
+
+    def generate(self, requests: Sequence[Request], cancel: Event) -> list[Reply]:
+        self._cancel = cancel
+        return [self._reply(request) for request in requests]
+
+    def next_logits(self) -> NDArray[np.float32]:
+        count = llama.llama_vocab_n_tokens(self._vocabulary)
+        return np.ctypeslib.as_array(llama.llama_get_logits_ith(self._context, -1), (count,))
+
+    def _reply(self, request: Request) -> Reply:
+        reply, decoder = Reply(), codecs.getincrementaldecoder("utf-8")("replace")
+        with ExitStack() as owned:
+            prompt_length, position = self._prefill(request, owned)
+            grammar = self._grammar(request, owned)
+            while reply.stop is None:
+                if self._cancel.is_set():  # whatever was computed since is not to be trusted
+                    reply.stop = Stop.CANCELLED
+                elif len(reply.tokens) >= min(request.max_tokens, self._context_size - prompt_length):
+                    reply.stop = Stop.LENGTH
+                else:
+                    token, probability = self._choose(grammar)
+                    piece = self._piece(token)
+                    if (
+                        llama.llama_vocab_is_eog(self._vocabulary, token)
+                        or piece.decode("latin-1") in qwen.STOP_TOKENS
+                    ):
+                        reply.stop = Stop.END
+                    else:
+                        reply.add(Token(decoder.decode(piece), probability), request)
+                        self._decode(token, position + len(reply.tokens) - 1)
+        return reply
+
+    def _prefill(self, request: Request, owned: ExitStack) -> tuple[int, int]:
+        """The prompt's length in tokens, and the next position, which with an image is far smaller."""
+        llama.llama_memory_clear(llama.llama_get_memory(self._context), True)
+        bitmaps = []
+        if image := request.image:
+            pixels = (ctypes.c_uint8 * (image.width * image.height * 3)).from_buffer_copy(image.tobytes())
+            bitmaps.append(mtmd.mtmd_bitmap_init(image.width, image.height, pixels))
+            owned.callback(mtmd.mtmd_bitmap_free, bitmaps[0])
+        marker = mtmd.mtmd_default_marker().decode()
+        prompt = self._chat(marker if image else "", request.prompt.replace(marker, "")).encode()
+        text = mtmd.mtmd_input_text(prompt, len(prompt), True, True)
+        chunks = mtmd.mtmd_input_chunks_init()
+        owned.callback(mtmd.mtmd_input_chunks_free, chunks)
+        array = (mtmd.mtmd_bitmap_p_ctypes * len(bitmaps))(*bitmaps)
+        if mtmd.mtmd_tokenize(self._vision, chunks, ctypes.byref(text), array, len(bitmaps)):
+            raise _failure("prepare the prompt")
+        length, position = mtmd.mtmd_helper_get_n_tokens(chunks), llama.llama_pos()
+        if length < self._context_size and not self._cancel.is_set():
+            status = mtmd.mtmd_helper_eval_chunks(
+                self._vision, self._context, chunks, 0, 0, _BATCH, True, ctypes.byref(position)
+            )
+            if status and not self._cancel.is_set():
+                raise _failure("read the prompt")
+        return length, position.value
+
+    def _chat(self, image: str, prompt: str) -> str:
+        if self._architecture in qwen.ARCHITECTURES.values():
+            return qwen.chat_prompt(self._architecture, image, prompt)
+        template = llama.llama_model_chat_template(self._model, None)
+        if not template:
+            raise ModelError("the GGUF file has no chat template")
+        message = {"role": "user", "content": [{"type": "text", "text": image + prompt}]}
+        environment = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
+        return str(
+            environment.from_string(template.decode()).render(messages=[message], add_generation_prompt=True)
+        )
+
+    def _grammar(self, request: Request, owned: ExitStack) -> Any:  # noqa: ANN401
+        if request.grammar is None:
+            return None
+        sampler = llama.llama_sampler_init_grammar(self._vocabulary, request.grammar.encode(), b"root")
+        if not sampler:
+            raise _failure("parse the grammar")
+        owned.callback(llama.llama_sampler_free, sampler)
+        return sampler
+
+    def _choose(self, grammar: Any) -> tuple[int, float]:  # noqa: ANN401
+        logits = self.next_logits()
+        token = int(logits.argmax())
+        if not np.isfinite(logits[token]):
+            raise ModelError("the model gave numbers that are not finite")
+        weights = np.exp(logits - logits[token])
+        if grammar:
+            # Checking the whole vocabulary is slow, and needless when the best token is allowed.
+            if not np.isfinite(_constrained(grammar, np.array([token]), logits)[0]):
+                token = int(_constrained(grammar, np.arange(len(logits)), logits).argmax())
+            llama.llama_sampler_accept(grammar, token)
+        return token, float(weights[token] / weights.sum())
+
+    def _piece(self, token: int) -> bytes:
+        buffer = ctypes.create_string_buffer(1024)
+        return buffer[: llama.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)]  # type: ignore[return-value]
+
+    def _decode(self, token: int, position: int) -> None:
+        batch = self._batch
+        batch.n_tokens, batch.token[0], batch.pos[0], batch.logits[0] = 1, token, position, True
+        batch.n_seq_id[0], batch.seq_id[0][0] = 1, 0
+        if llama.llama_decode(self._context, batch) and not self._cancel.is_set():
+            raise _failure("decode")
+
+
+def _constrained(grammar: Any, tokens: NDArray[np.int64], logits: NDArray[np.float32]) -> NDArray[np.float32]:  # noqa: ANN401
+    """The tokens' logits, with minus infinity for those that the grammar forbids here."""
+    data = np.zeros(len(tokens), [("id", np.int32), ("logit", np.float32), ("p", np.float32)])
+    data["id"], data["logit"] = tokens, logits[tokens]
+    candidates = llama.llama_token_data_array(
+        data.ctypes.data_as(llama.llama_token_data_p), len(tokens), -1, False
+    )
+    llama.llama_sampler_apply(grammar, ctypes.byref(candidates))
+    return data["logit"]

@@ -1,0 +1,119 @@
+"""Paragraph joins, and the links of captions, figures and tables, by Popo."""
+
+from collections.abc import Mapping, Sequence
+
+from pageloom.document.labels import TABLE_LABEL
+from pageloom.document.reading import VISUALS, Block, Kind
+from pageloom.document.structure import Link
+from pageloom.document.text import ends_sentence
+from pageloom.structure.candidates import association_candidates, continuation_candidates
+from pageloom.structure.context import Context
+from pageloom.structure.popo import wire
+from pageloom.structure.popo.asking import POPO, Asker
+from pageloom.structure.popo.wire import Item
+
+
+def join_texts(context: Context, ruled: Sequence[Link], asker: Asker) -> list[Link]:
+    """Code and footnotes, which Popo was not trained on, stay as the rules have them."""
+    pairs = [
+        pair
+        for pair in continuation_candidates(context)
+        if pair.first.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM)
+        and len(pair.first.text) >= 10
+        and not ends_sentence(pair.first.text)
+        and not (pair.first.text[0].isdigit() and pair.second.text[0].isdigit())
+    ]
+    items = {
+        block.id: asker.item(block, wire.head_and_tail(block.text))
+        for pair in pairs
+        for block in (pair.first, pair.second)
+    }
+    allowed = {items[pair.first.id].number: [items[pair.second.id].number] for pair in pairs}
+    answers = _ask_links(
+        wire.TRUNCATION, sorted(items.values(), key=lambda item: item.number), allowed, asker
+    )
+    by_rules = {link.source: link for link in ruled}
+    links = [link for link in ruled if link.source not in answers]
+    targets = {link.target for link in links}
+    for source, target in answers.items():
+        if target and target not in targets:
+            targets.add(target)
+            links.append(Link(source, target, POPO))
+        verdicts = ("goes on" if joined else "ends here" for joined in (target, source in by_rules))
+        asker.note_disagreement(items[source].block, "this paragraph's end", *verdicts)
+    return links
+
+
+def associate(context: Context, ruled: Sequence[Link], headings: set[str], asker: Asker) -> list[Link]:
+    """Where Popo gives no link, that of the rules stands: a caption is never left to float."""
+    blocks = {
+        block.id: block
+        for block in association_candidates(context)
+        if block.kind is not Kind.HEADING or block.id in headings
+    }
+    links = {link.source: link for link in ruled}
+    items = [
+        asker.item(
+            block,
+            "None" if block.kind in VISUALS else wire.opening(block.text),
+            _type_of(block, blocks, links),
+        )
+        for block in blocks.values()
+    ]
+    titles, visuals = (
+        [item for item in items if item.block.kind in kinds] for kinds in ({Kind.HEADING}, VISUALS)
+    )
+    allowed = {
+        item.number: [title.number for title in titles]
+        if item.block.kind in VISUALS
+        else [visual.number for visual in visuals if abs(visual.block.page - item.block.page) <= 1]
+        for item in items
+        if item.block.kind is not Kind.HEADING
+    }
+    for source, target in _ask_links(wire.ASSOCIATION, items, allowed, asker).items():
+        earlier = links.get(source)
+        # A figure at the head of a chunk cannot see its heading, and must not be hung under a later one.
+        is_hidden = (
+            earlier
+            and target
+            and blocks[target].page > blocks[source].page
+            and blocks[source].kind in VISUALS
+        )
+        if target and not is_hidden:
+            asker.note_disagreement(
+                blocks[source], "where this belongs", target, earlier.target if earlier else "nowhere"
+            )
+            links[source] = Link(source, target, POPO)
+    return list(links.values())
+
+
+def _type_of(block: Block, blocks: Mapping[str, Block], links: Mapping[str, Link]) -> str:
+    if block.kind not in (Kind.CAPTION, Kind.NOTE):
+        return {Kind.HEADING: "title", Kind.TABLE: "table"}.get(block.kind, "image")
+    of_table = blocks[links[block.id].target].table if block.id in links else TABLE_LABEL.match(block.text)
+    return f"{'table' if of_table else 'image'}_{'caption' if block.kind is Kind.CAPTION else 'footnote'}"
+
+
+def _ask_links(
+    task: str, items: Sequence[Item], allowed: dict[int, list[int]], asker: Asker
+) -> dict[str, str | None]:
+    """For each source that a usable reply covered, its target, if it was given one."""
+
+    def within(chunk: list[Item]) -> dict[int, list[int]]:
+        numbers = {item.number for item in chunk}
+        options = ((item.number, [n for n in allowed.get(item.number, []) if n in numbers]) for item in chunk)
+        return {source: targets for source, targets in options if targets}
+
+    def grammar(chunk: list[Item]) -> str | None:
+        options = within(chunk)
+        return wire.link_grammar(options, in_order=task == wire.TRUNCATION) if options else None
+
+    ids = {item.number: item.block.id for item in items}
+    answers: dict[str, str | None] = {}
+    for chunk, links in asker.by_chunk(task, items, grammar, wire.parse_links):
+        for source, targets in within(chunk).items() if links is not None else ():
+            chosen = next(
+                (ids[target] for start, target in links or () if start == source and target in targets), None
+            )
+            answers[ids[source]] = answers.get(ids[source]) or chosen
+    return answers

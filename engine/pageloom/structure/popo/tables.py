@@ -1,0 +1,74 @@
+"""Table joins by Popo."""
+
+from collections.abc import Sequence
+
+from pageloom.document.structure import TableJoin
+from pageloom.document.text import is_number
+from pageloom.inference.protocol import Request
+from pageloom.structure.candidates import TablePair, repeated_rows, table_candidates
+from pageloom.structure.context import Context
+from pageloom.structure.popo import table_wire
+from pageloom.structure.popo.asking import POPO, Asker, usable_text
+from pageloom.structure.popo.wire import UnusableReplyError
+
+
+def join_tables(context: Context, ruled: Sequence[TableJoin], asker: Asker) -> list[TableJoin]:
+    by_rules = {join.upper: join for join in ruled}
+    pairs = [pair for pair in table_candidates(context) if pair.upper.id in by_rules or _could_match(pair)]
+    repeats = [
+        by_rules[p.upper.id].repeated_rows if p.upper.id in by_rules else repeated_rows(*p.grids)
+        for p in pairs
+    ]
+    requests = [
+        Request(
+            table_wire.prompt(*pair.grids, repeated),
+            max_tokens=48 + 4 * pair.grids[0].column_count,
+            grammar=table_wire.GRAMMAR,
+        )
+        for pair, repeated in zip(pairs, repeats, strict=True)
+    ]
+    joins = []
+    for pair, repeated, reply in zip(pairs, repeats, asker.ask(requests), strict=True):
+        join = ruled_join = by_rules.get(pair.upper.id)
+        try:
+            cells = table_wire.parse(usable_text(reply))
+        except UnusableReplyError as error:
+            asker.note_fallback("joining this table to the one before", error, pair.lower)
+        else:
+            join = (
+                None
+                if cells is None
+                else TableJoin(
+                    pair.upper.id, pair.lower.id, POPO, repeated, _cut_columns(pair, repeated, cells)
+                )
+            )
+            asker.note_disagreement(pair.lower, "this table", _in_words(join), _in_words(ruled_join))
+        joins += [join] if join else []
+    return joins
+
+
+def _could_match(pair: TablePair) -> bool:
+    upper, lower = pair.grids
+    narrow, wide = sorted((pair.upper.box.width, pair.lower.box.width))
+    edges_match = len(upper.visible_in(upper.row_count - 1)) == len(lower.visible_in(0))
+    return narrow > 0.9 * wide and (upper.column_count == lower.column_count or edges_match)
+
+
+def _cut_columns(pair: TablePair, repeated: int, answers: list[bool]) -> tuple[int, ...]:
+    upper, lower = pair.grids
+    above, below = upper.visible_in(upper.row_count - 1), lower.visible_in(repeated)
+    if not len(above) == len(below) == len(answers):
+        return ()
+    cut = [(top, rest) for top, rest, is_cut in zip(above, below, answers, strict=True) if is_cut]
+    # Whatever the model says, two complete numbers are two rows.
+    return (
+        ()
+        if any(is_number(top.text) and is_number(rest.text) for top, rest in cut)
+        else tuple(r.column for _, r in cut if r.spans)
+    )
+
+
+def _in_words(join: TableJoin | None) -> str:
+    if join is None:
+        return "a new table"
+    return "continued" + "".join(f", column {column + 1} cut" for column in join.cut_columns)

@@ -1,0 +1,56 @@
+from types import SimpleNamespace
+
+import pytest
+
+from pageloom.jobs import pipeline
+from pageloom.jobs.options import Options
+from pageloom.reading.ovis import interface
+from pageloom.reading.ovis.reader import OvisReader
+from pageloom.sources.source import open_source
+from pageloom.structure.popo import asking
+from pageloom.structure.popo.structurer import PopoStructurer
+from scripted import NOTEBOOK_PAGES, ScriptedModel, in_turn, notebook, notebook_structure
+
+
+@pytest.fixture(scope="session")
+def lesson(tmp_path_factory):
+    """The notebook, and what the product asks of each model for it, with the right answers."""
+    path = tmp_path_factory.mktemp("lesson") / "notebook.pdf"
+    notebook().save(path)
+    ovis = ScriptedModel(in_turn(*NOTEBOOK_PAGES, "Invoice number 7391 is paid. 已付"), is_fast=False)
+    popo = ScriptedModel(notebook_structure)
+    document = pipeline.run(
+        open_source(path), Options(OvisReader(ovis, True, True), PopoStructurer(popo, True))
+    )
+    ovis.generate([interface.self_test().request])
+    popo.generate([asking.self_test().request])
+    return SimpleNamespace(path=path, document=document, ovis=ovis.exchanges, popo=popo.exchanges)
+
+
+@pytest.fixture(scope="session")
+def tiny(lesson, tmp_path_factory):
+    """Folders of safetensors for the two models, trained on the lesson."""
+    for extra in ("optimum.quanto", "llama_cpp"):
+        pytest.importorskip(extra, reason="needs the extras gguf and cuda")
+    from tiny_models import train
+
+    folder = tmp_path_factory.mktemp("tiny")
+    return SimpleNamespace(
+        ovis=train("qwen3_5", lesson.ovis, folder / "ovis"),
+        popo=train("qwen3_vl", lesson.popo, folder / "popo"),
+    )
+
+
+@pytest.fixture(scope="session")
+def tiny_gguf(tiny, tmp_path_factory):
+    from pageloom.inference.files.folder import Safetensors
+    from pageloom.inference.files.to_gguf import convert
+
+    def converted(folder, needs):
+        return convert(
+            Safetensors(folder), tmp_path_factory.mktemp("gguf"), needs.quantization, lambda *progress: None
+        )
+
+    return SimpleNamespace(
+        ovis=converted(tiny.ovis, interface.NEEDS), popo=converted(tiny.popo, asking.NEEDS)
+    )

@@ -1,0 +1,149 @@
+import json
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import replace
+from threading import Event
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+import pageloom
+from pageloom.cli.main import main
+from pageloom.inference.files.folder import Safetensors
+from pageloom.inference.files.to_gguf import convert
+from pageloom.inference.protocol import Stop
+from pageloom.structure.popo import wire
+from scripted import NOTEBOOK_MARKDOWN, without_picture_names
+
+
+def command(*arguments):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def load(name, folder, gguf):
+    from pageloom.inference.runtimes.hugging_face import TransformersRuntime
+    from pageloom.inference.runtimes.llama import LlamaRuntime
+
+    return closing(
+        LlamaRuntime(*gguf.paths, False, 2048) if name == "llama" else TransformersRuntime(folder, False)
+    )
+
+
+@pytest.fixture(params=["llama", "transformers"])
+def runtime(request, tiny, tiny_gguf):
+    with load(request.param, tiny.ovis, tiny_gguf.ovis) as loaded:
+        yield loaded
+
+
+def test_the_lesson_needs_both_models(lesson):
+    assert without_picture_names(pageloom.to_markdown(lesson.document)) == NOTEBOOK_MARKDOWN
+    unaided = pageloom.to_markdown(pageloom.convert(lesson.path))
+    assert "## Yields" not in unaided
+    assert "$n^{2}$" not in unaided
+
+
+@pytest.mark.parametrize("name", ["llama", "transformers"])
+def test_convert_with_both_models(lesson, tiny, tmp_path, name):
+    models = ["--ocr-model", tiny.ovis, "--structure-model", tiny.popo, "--runtime", name, "--device", "cpu"]
+    command(
+        "convert",
+        lesson.path,
+        "-o",
+        tmp_path,
+        "--to",
+        "md,json",
+        "--reader",
+        "ovis",
+        "--structure",
+        "popo",
+        *models,
+    )
+    assert without_picture_names((tmp_path / "notebook.md").read_text("utf-8")) == NOTEBOOK_MARKDOWN
+    result = json.loads((tmp_path / "notebook.json").read_bytes())
+    assert (result["structurer"], result["body"][0]["decided_by"]) == ("popo", ["popo"])
+    assert [f["readings"] for f in result["findings"] if f["kind"] != "structurers_disagree"] == [
+        ["1998", "1993"]
+    ]
+
+
+def test_imported_models_pass_their_self_test_and_become_the_default(lesson, tiny, home):
+    for folder in (tiny.ovis, tiny.popo):
+        command("models", "import", folder, "--format", "gguf")
+    assert "Structure: MinerU-Popo with llama.cpp on the CPU" in command("doctor", "--device", "cpu")
+    document = pageloom.convert(lesson.path, models=pageloom.Models(reader="ovis", device="cpu"))
+    assert without_picture_names(pageloom.to_markdown(document)) == NOTEBOOK_MARKDOWN
+    assert len(list((home / "models" / "self-tests").iterdir())) == 2
+
+
+@pytest.mark.parametrize(("quantization", "tolerance"), [("F32", 0.02), ("Q8_0", 0.2), ("Q5_0", 0.8)])
+@pytest.mark.parametrize("name", ["ovis", "popo"])
+def test_our_gguf_gives_the_logits_of_transformers(lesson, tiny, tmp_path, name, quantization, tolerance):
+    import torch
+    import transformers
+
+    from tiny_models import encode
+
+    folder, (request, _) = getattr(tiny, name), getattr(lesson, name)[0]
+    reference = transformers.AutoModelForImageTextToText.from_pretrained(folder, dtype=torch.float32)
+    expected = reference(**encode(folder, request)[0]).logits[0, -1].detach().numpy()
+    with load(
+        "llama", folder, convert(Safetensors(folder), tmp_path, quantization, lambda *progress: None)
+    ) as runtime:
+        runtime.generate([replace(request, max_tokens=0)], Event())
+        assert np.abs(runtime.next_logits() - expected).max() < tolerance
+    assert np.ptp(expected) > 5
+
+
+def test_conversion_needs_no_torch(tiny):
+    script = f"""
+import sys
+sys.modules.update(torch=None, transformers=None, llama_cpp=None)
+sys.argv[1:] = ["models", "import", {str(tiny.popo)!r}, "--format", "gguf"]
+import pageloom.__main__
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert "gguf, 0.0 GB, converted from safetensors" in command("models", "list")
+
+
+def test_transformers_weights_are_quantized(tiny):
+    with load("transformers", tiny.popo, None) as runtime:
+        kinds = {name: type(module).__name__ for name, module in runtime.model.named_modules()}
+    assert kinds["model.language_model.layers.0.mlp.up_proj"] == "QLinear"
+    assert kinds["model.visual.blocks.0.attn.qkv"] == "Linear"
+
+
+def test_batch_gives_each_its_text_with_probabilities(lesson, runtime):
+    replies = runtime.generate([request for request, _ in lesson.ovis], Event())
+    assert [(reply.text, reply.stop) for reply in replies] == [(text, Stop.END) for _, text in lesson.ovis]
+    assert all(0.5 < token.probability <= 1 for reply in replies for token in reply.tokens)
+
+
+def test_each_reason_to_stop(lesson, runtime):
+    (request, text), cancel = lesson.ovis[1], Event()
+    short, watched = runtime.generate(
+        [replace(request, max_tokens=3), replace(request, watcher=lambda r: "farm" in r.text)], cancel
+    )
+    (cancelled,) = runtime.generate([replace(request, watcher=lambda reply: cancel.set())], cancel)
+    assert (short.stop, len(short.tokens)) == (Stop.LENGTH, 3)
+    assert (watched.stop, watched.text) == (Stop.WATCHER, "first tenants of the farm")
+    assert cancelled.stop is Stop.CANCELLED
+    assert runtime.generate([request], Event())[0].text == text
+
+
+def test_grammar_overrules_the_model(lesson, tiny_gguf):
+    request = replace(
+        lesson.popo[1][0], grammar=wire.link_grammar({41: [42]}, in_order=True).replace("r0?", "r0")
+    )
+    with load("llama", None, tiny_gguf.popo) as runtime:
+        (reply,) = runtime.generate([request], Event())
+    assert (reply.text.strip(), reply.stop) == ("<|src_id|>41<|tgt_id|>42", Stop.END)
+
+
+def test_prompt_beyond_the_context_is_cut_short(lesson, tiny_gguf):
+    with load("llama", None, tiny_gguf.popo) as runtime:
+        (reply,) = runtime.generate([replace(lesson.popo[0][0], prompt="7" * 3000)], Event())
+    assert (reply.text, reply.stop) == ("", Stop.LENGTH)
