@@ -83,7 +83,8 @@ def sample() -> pymupdf.Document:
     page.heading("1 The season", 16)
     page.paragraph(
         "This report is made up. It exists to show what Pageloom does with a document: it has headings at "
-        "several levels, a figure with a caption, and a paragraph and a table that each run over a page break."
+        "several levels, a figure with a caption, and a paragraph and a table that each run over "
+        "a page break."
     )
     page.heading("1.1 Weather", 13)
     page.paragraph(
@@ -101,8 +102,9 @@ def sample() -> pymupdf.Document:
     page.heading("2 The plots", 16)
     page.heading("2.1 Water", 13)
     page.paragraph(
-        "The new tanks behind the tool shed hold 12,000 litres and were full by the end of March. They carried "
-        "the whole garden through the first four of the dry weeks, after which we went back to the mains for "
+        "The new tanks behind the tool shed hold 12,000 litres and were full by the end of March. "
+        "They carried the whole garden through the first four of the dry weeks, "
+        "after which we went back to the mains for "
         "the seedbeds and the greenhouse only. Plots with a thick mulch of straw needed about half as much "
         "water as those left bare, and their holders spent far fewer evenings queuing at the tap. For that "
         "reason the committee proposes to buy straw in bulk next spring and to share it out at cost, so that "

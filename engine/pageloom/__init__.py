@@ -25,8 +25,9 @@ if TYPE_CHECKING:
     from pageloom.jobs.models import Models
 
 __all__ = [
-    "Block", "Document", "Doubt", "Finding", "InputError", "Kind", "LibraryError", "ModelError", "Models", "Node",
-    "OutputError", "PageloomError", "PasswordError", "UsageError", "convert", "save", "to_json", "to_markdown",
+    "Block", "Document", "Doubt", "Finding", "InputError", "Kind", "LibraryError", "ModelError",
+    "Models", "Node", "OutputError", "PageloomError", "PasswordError", "UsageError", "convert", "save",
+    "to_json", "to_markdown",
 ]  # fmt: skip
 
 

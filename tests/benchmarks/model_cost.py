@@ -65,6 +65,7 @@ def make_weights(name, folder):
 
     from tiny_models import configuration, save_tokenizer
 
+    transformers.logging.disable_progress_bar()
     architecture, *sizes = SIZES[name]
     config = configuration(architecture, save_tokenizer(folder, [interface.PROMPT]), *sizes)
     with torch.device("meta"):

@@ -19,9 +19,7 @@ def lesson(tmp_path_factory):
     notebook().save(path)
     ovis = ScriptedModel(in_turn(*NOTEBOOK_PAGES, "Invoice number 7391 is paid. 已付"), is_fast=False)
     popo = ScriptedModel(notebook_structure)
-    document = pipeline.run(
-        open_source(path), Options(OvisReader(ovis, True, True), PopoStructurer(popo, True))
-    )
+    document = pipeline.run(open_source(path), Options(OvisReader(ovis, True), PopoStructurer(popo)))
     ovis.generate([interface.self_test().request])
     popo.generate([asking.self_test().request])
     return SimpleNamespace(path=path, document=document, ovis=ovis.exchanges, popo=popo.exchanges)

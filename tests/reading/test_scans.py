@@ -17,6 +17,16 @@ def invoice():
     return pdf
 
 
+def remap(pdf, characters, codes):
+    """Make the page's font claim other characters than it prints."""
+    pairs = "".join(
+        f"1 beginbfchar <{code}> <{character:04x}> endbfchar\n" for code, character in characters.items()
+    )
+    pdf.update_object(xref := pdf.get_new_xref(), "<<>>")
+    pdf.update_stream(xref, f"1 begincodespacerange {codes} endcodespacerange\n{pairs}".encode())
+    pdf.xref_set_key(pdf[0].get_fonts()[0][0], "ToUnicode", f"{xref} 0 R")
+
+
 def readers(document):
     return [block.reader for node in document.walk() for block in node.blocks]
 
@@ -40,11 +50,7 @@ def test_scanned_part_of_a_digital_page(tmp_path):
 
 def test_garbled_text_layer_is_replaced(tmp_path):
     pdf = invoice()
-    shifted = "".join(f"<{code:02x}> <{code + 1:04x}>\n" for code in range(0x30, 0x7A))
-    cmap = f"1 begincodespacerange <00> <ff> endcodespacerange 74 beginbfchar\n{shifted}endbfchar"
-    pdf.update_object(xref := pdf.get_new_xref(), "<<>>")
-    pdf.update_stream(xref, cmap.encode())
-    pdf.xref_set_key(pdf[0].get_fonts()[0][0], "ToUnicode", f"{xref} 0 R")
+    remap(pdf, {f"{code:02x}": code + 1 for code in range(0x30, 0x7A)}, "<00> <ff>")
     assert "5,926" in pymupdf.open(stream=pdf.tobytes())[0].get_text()
     document = read(pdf, tmp_path)
     assert " ".join(texts(document)) == " ".join(INVOICE)
@@ -98,3 +104,13 @@ def test_poster_sized_scan_is_read(tmp_path):
     document = read(pdf, tmp_path)
     assert " ".join(texts(document)) == " ".join(INVOICE)
     assert document.pages[0].width == pytest.approx(14000, rel=0.01)
+
+
+def test_garbled_layer_over_an_unknown_script_is_not_passed_on(tmp_path):
+    pdf = pymupdf.open()
+    writer = pymupdf.TextWriter(pdf.new_page(height=300).rect)
+    writer.append((40, 120), FOREIGN["russian"], pymupdf.Font("tiro"), 12)
+    writer.write_text(pdf[0])
+    remap(pdf, {f"{code:04x}": ord("bcdfghjklm"[code % 10]) for code in range(4, 1200)}, "<0000> <ffff>")
+    document = read(pdf, tmp_path)
+    assert (texts(document), set(doubts(document))) == ([], {"text_layer_replaced", "unreadable_text"})

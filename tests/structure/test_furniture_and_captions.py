@@ -64,3 +64,10 @@ def test_captions_and_notes_find_their_owners():
         ("table", ["Table 1: Heights", "Source: our survey"]),
         ("paragraph", []),
     ]
+
+
+def test_excerpt_that_opens_in_mid_sentence_has_a_running_head():
+    document = structured(
+        [block(Kind.HEADER, "The Care of Orchards", TOP), paragraph("and so the pruning is done.")]
+    )
+    assert furniture(document) == [("header", "The Care of Orchards")]

@@ -40,7 +40,8 @@ class _NodeMaker:
     def __init__(self, blocks: list[Block], structure: Structure) -> None:
         self.blocks = {block.id: block for block in blocks}
         self.table_joins = {join.lower: join for join in structure.table_joins}
-        self.following = {link.source: link.target for link in structure.text_joins}
+        preceding = {link.target: link.source for link in structure.text_joins}  # at most one each
+        self.following = {source: target for target, source in preceding.items()}
         self.following |= {join.upper: join.lower for join in structure.table_joins}
         self.levels = {level.block: level.level for level in structure.heading_levels + structure.list_levels}
         self.word_breaks = frozenset(structure.word_breaks)

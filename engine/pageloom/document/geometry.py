@@ -55,6 +55,9 @@ class Box(NamedTuple):
     def scaled(self, x: float, y: float) -> "Box":
         return Box(self.left * x, self.top * y, self.right * x, self.bottom * y)
 
+    def moved(self, x: float, y: float) -> "Box":
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
     def clipped(self, bounds: "Box") -> "Box":
         left, right = (min(max(x, bounds.left), bounds.right) for x in (self.left, self.right))
         top, bottom = (min(max(y, bounds.top), bounds.bottom) for y in (self.top, self.bottom))

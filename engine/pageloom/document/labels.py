@@ -26,7 +26,8 @@ CONTINUED = re.compile(
     re.IGNORECASE,
 )
 CONTENTS_TITLE = re.compile(
-    r"(?:table\s*of\s*)?contents?|inhalt(?:sverzeichnis)?|sommaire|table des matières|[íi]ndice|目\s*[录錄次]",
+    r"(?:table\s*of\s*)?contents?|inhalt(?:sverzeichnis)?"
+    r"|sommaire|table des matières|[íi]ndice|目\s*[录錄次]",
     re.IGNORECASE,
 )
 BULLETS = "•◦▪▫■□●○‣⁃∙·◆◇♦❖➢➤►▶✓✔"

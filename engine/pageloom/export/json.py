@@ -26,7 +26,7 @@ class Page(Struct):
 
 
 class Span(Struct, omit_defaults=True):
-    """A run of text in one style; LaTeX if `math`. `footnote` is the id of the node to which this mark refers."""
+    """A run of text in one style; LaTeX if `math`. `footnote` is the id of the node that it refers to."""
 
     text: str
     bold: bool = False

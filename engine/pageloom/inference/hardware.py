@@ -14,7 +14,7 @@ _MODULES = {"llama": ("llama_cpp",), "transformers": ("torch", "transformers", "
 
 @dataclass(frozen=True)
 class Hardware:
-    """Asking about a GPU imports its runtime, which takes seconds, so each answer is sought only if needed."""
+    """Asking about a GPU imports its runtime, which takes seconds, so it is done only if needed."""
 
     def has(self, runtime: str) -> bool:
         return all(map(find_spec, _MODULES[runtime]))

@@ -36,10 +36,11 @@ class Ladder:
         title: str,
         identity: str,
         plans: Sequence[Plan],
+        required: bool,
         self_test: Callable[[], SelfTest] | None = None,
     ) -> None:
         self.title, self.identity = title, identity
-        self._plans, self._self_test = list(plans), self_test
+        self._plans, self._required, self._self_test = list(plans), required, self_test
         self._runtime: Runtime | None = None
         self._last_failure = ""
 
@@ -58,8 +59,10 @@ class Ladder:
     def generate(self, requests: Sequence[Request]) -> list[Reply]:
         replies: list[Reply] = []
         while len(replies) < len(requests):
-            if not self._plans:
+            if not self._plans and self._required:
                 raise ModelError(self._last_failure)
+            if not self._plans:
+                return replies + [Reply(error=self._last_failure) for _ in requests[len(replies) :]]
             batch = requests[len(replies) : len(replies) + self.batch_size]
             try:
                 replies += _interruptibly(self._loaded(), batch)

@@ -69,7 +69,8 @@ def plan_local(files: ModelFiles, needs: Needs, device: str, runtime: str, hardw
         elif (free := hardware.free_gpu_memory(name) if on_gpu else hardware.free_memory()) is None:
             plans.reasons.append(f"{description}: it finds no GPU")
         else:
-            weights = size_of(part) * (1 if isinstance(part, Gguf) else _QUANTIZED_SHARE)
+            in_float32 = name == "transformers" and not on_gpu  # which doubles what stays unquantized
+            weights = size_of(part) * (1 if isinstance(part, Gguf) or in_float32 else _QUANTIZED_SHARE)
             room = int((free - weights) // needs.working_memory)
             plans.reasons.append(
                 f"{description}: needs {gigabytes(weights + needs.working_memory)}, {gigabytes(free)} free"

@@ -85,4 +85,7 @@ class Model(Protocol):
     def batch_size(self) -> int: ...
 
     def generate(self, requests: Sequence[Request]) -> list[Reply]:
-        """Raises ModelError once no way of running the model is left."""
+        """Once no way of running it is left, a model that the user asked for raises ModelError.
+
+        One that `auto` chose gives replies with an error and no stop, so that the work goes on without it.
+        """

@@ -37,7 +37,7 @@ _CHOICES = {
 
 @dataclass(frozen=True)
 class Models:
-    """The command line's options of the same names. A model's source is a folder or a server's `/v1` address."""
+    """The command line's options of the same names. A model is a folder or a server's `/v1` address."""
 
     reader: str = "auto"
     structure: str = "auto"
@@ -75,7 +75,7 @@ def consider(name: str, models: Models, hardware: Hardware) -> Choice:
         plans = plan_server(source)
         return Choice(
             entry.title,
-            Ladder(entry.title, hashlib.sha256(source.encode()).hexdigest()[:16], plans.usable),
+            Ladder(entry.title, hashlib.sha256(source.encode()).hexdigest()[:16], plans.usable, True),
             True,
             plans.reasons,
         )
@@ -88,7 +88,7 @@ def consider(name: str, models: Models, hardware: Hardware) -> Choice:
     plans = plan_local(files, needs, models.device, models.runtime, hardware)
     if obstacle := _obstacle(plans, models, required):
         return Choice(entry.title, None, required, plans.reasons, obstacle)
-    ladder = Ladder(entry.title, files.fingerprint, plans.usable, None if source else self_test)
+    ladder = Ladder(entry.title, files.fingerprint, plans.usable, required, None if source else self_test)
     return Choice(entry.title, ladder, required, plans.reasons)
 
 
@@ -117,8 +117,6 @@ def choose(models: Models, hardware: Hardware | None = None) -> tuple[Reader, St
         if choice.obstacle:
             logging.getLogger("pageloom").warning("%s is installed but not used: %s.", choice.title, why)
     return (
-        OvisReader(reading.model, models.reader == "ovis", reading.required)
-        if reading.model
-        else BuiltinReader(),
-        PopoStructurer(structuring.model, structuring.required) if structuring.model else RuleStructurer(),
+        OvisReader(reading.model, models.reader == "ovis") if reading.model else BuiltinReader(),
+        PopoStructurer(structuring.model) if structuring.model else RuleStructurer(),
     )

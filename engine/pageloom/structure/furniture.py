@@ -47,7 +47,9 @@ def find_furniture(context: Context) -> list[Relabel]:
         if any(_is_made_of(block, confirmed.get(page, [])) for page in _around(block.page)):
             kinds[block.id] = _side(block)
         elif block.kind in _GUESSED:
-            kinds[block.id] = _side(block) if nearby else Kind.PARAGRAPH
+            kinds[block.id] = (
+                _side(block) if nearby or _tops_an_inner_page(block, context) else Kind.PARAGRAPH
+            )
         elif (
             block.look
             and block.look.lines == 1
@@ -62,6 +64,19 @@ def find_furniture(context: Context) -> list[Relabel]:
 
 def _around(page: int) -> range:
     return range(page - _NEARBY_PAGES, page + _NEARBY_PAGES + 1)
+
+
+def _tops_an_inner_page(block: Block, context: Context) -> bool:
+    """An excerpt that opens in mid-sentence has no title: the small line above is its running head."""
+    first = next(iter(context.body_by_page[block.page]), None)
+    opens_midway = (
+        first is not None
+        and first.kind is Kind.PARAGRAPH
+        and look_of(first).lines > 1
+        and first.text[:1].islower()
+    )
+    is_small = compare_size(look_of(block), context.body_look) <= 0
+    return opens_midway and is_small and block.box.bottom < 0.11 and block.page == min(context.pages)
 
 
 def _is_made_of(block: Block, running: list[Block]) -> bool:

@@ -27,12 +27,9 @@ def free_gpu_memory() -> int | None:
 
 class TransformersRuntime:
     def __init__(self, folder: Path, on_gpu: bool) -> None:
-        # Older cards have no bfloat16, and float16 overflows in these models.
-        dtype = (
-            torch.bfloat16
-            if not on_gpu or torch.cuda.is_bf16_supported(including_emulation=False)
-            else torch.float32
-        )
+        # Most CPUs and older cards only emulate bfloat16, slowly, and float16 overflows in these models.
+        native = on_gpu and torch.cuda.is_bf16_supported(including_emulation=False)
+        dtype = torch.bfloat16 if native else torch.float32
         # The image encoder is small and sensitive. int4 is no option: it compiles C++ on first use.
         quantization = transformers.QuantoConfig(
             "int8", modules_to_not_convert=["model.visual", "model.vision_model", "lm_head"]

@@ -43,7 +43,7 @@ def _strokes(view: PageView) -> Iterator[Box]:
         color = path.get("color") or path.get("fill") or ()
         if len(path["items"]) <= 4 and min(color, default=1) < 0.7:
             box = view.place(path["rect"])
-            if box.height < 1.8 and box.width > 2 and path.get("width", 0) < 2:
+            if box.height < 1.8 and box.width > 2 and (path.get("width") or 0) < 2:
                 yield box
 
 

@@ -107,7 +107,7 @@ def _size_and_baseline(ink: Ink, text: str) -> tuple[float, float]:
 
 
 def _skipped_letters(printed: list[Character], ink: Ink, size: float, baseline: float) -> int:
-    """Where letters touch, one that was skipped shows as more ink between two others than they account for."""
+    """Where letters touch, a skipped one shows as more ink between two others than they account for."""
     inked = np.asarray(ink[max(int(baseline - 0.5 * size), 0) : int(baseline) + 1].any(axis=0))
     count = 0
     for a, b in pairwise(printed):

@@ -135,8 +135,7 @@ class Scan:
         return np.asarray(crop, np.uint8)
 
     def _in_pixels(self, box: Box) -> Box:
-        x, y = self.area.left, self.area.top
-        return Box(box.left - x, box.top - y, box.right - x, box.bottom - y).scaled(self._scale, self._scale)
+        return box.moved(-self.area.left, -self.area.top).scaled(self._scale, self._scale)
 
 
 def read_words(view: PageView, words: Sequence[Word]) -> OcrLine:

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from pageloom.document.findings import Doubt, Finding
 from pageloom.document.text import CJK, squeeze
+from pageloom.lexicon import is_english_word
 from pageloom.reading.builtin.glyphs import UNKNOWN
 from pageloom.reading.builtin.lines import Line, Word
 from pageloom.reading.builtin.ocr_engine import alphabet
@@ -97,7 +98,8 @@ def _differs_from_print(view: PageView, runs: list[list[Word]]) -> bool | None:
         elif legible and len(squeeze(seen.text)) > 0.8 * len(stated):
             verdicts.append(likeness < 0.3)
         else:
-            verdicts.append(_is_mojibake(stated))
+            prints_another_script = seen.missed > max(0.6 * seen.marks, 8) and _is_in_alphabet(stated)
+            verdicts.append(_is_mojibake(stated) or (prints_another_script and not _has_english(stated)))
     return all(verdicts) if verdicts else None
 
 
@@ -110,6 +112,11 @@ def _comparable(text: str) -> str:
 def _is_in_alphabet(text: str) -> bool:
     letters = [character for character in text if character.isalpha()]
     return sum(letter in alphabet() for letter in letters) >= 0.9 * len(letters)
+
+
+def _has_english(text: str) -> bool:
+    """Then it is only a display face that the OCR cannot read."""
+    return any(map(is_english_word, re.findall(r"[A-Za-z]{4,}", text)))
 
 
 def _is_mojibake(text: str) -> bool:

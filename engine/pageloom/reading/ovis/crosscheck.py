@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from pageloom.document.findings import Doubt, Finding
@@ -12,92 +12,112 @@ from pageloom.reading.ovis.witness import Witness
 
 _LONG = 5  # terms: more than a misreading
 
-CORRECTED = "The model read this differently; the PDF's own text is used."
-DIFFERS = "The model and the built-in reader differ here; the model's reading is used."
-RESTORED = "The model skipped this; it was restored from the built-in reading."
+_CORRECTED = "The model read this differently; the PDF's own text is used."
+_DIFFERS = "The model and the built-in reader differ here; the model's reading is used."
+_RESTORED = "The model skipped this; it was restored from the built-in reading."
 UNSUPPORTED = "The model wrote this, but the built-in reader finds nothing like it on the page."
 
 
-@dataclass
-class Verdict:
-    parts: list[Spans]
-    findings: list[Finding] = field(default_factory=list)
-    missing: list[int] = field(default_factory=list)  # terms of the page for which a table has no cell
-    has_addition: bool = False  # text that stays although the page does not bear it out
+def restoration(restored: Spans, written: str = "") -> Finding:
+    return Finding(Doubt.TEXT_RESTORED, _RESTORED, readings=(plain(restored), written))
 
 
-def crosscheck(
-    parts: list[Spans], terms: list[Term], seen: Sequence[int], witness: Witness, trusted: bool
-) -> Verdict:
+class CrossCheck:
     """`trusted` says that the witness is a sound text layer, which then wins."""
-    verdict = Verdict(list(parts))
-    edits: list[tuple[int, int, int, Spans]] = []
-    for first, end, printed in _differences(terms, seen, witness, in_table=len(parts) > 1):
-        ours, theirs = terms[first:end], [witness.terms[n] for n in printed]
-        part = terms[min(first, len(terms) - 1)].part
-        start, stop = (
-            _place(parts[part], terms, first, end) if len({term.part for term in ours}) < 2 else (0, 0)
-        )
-        written, page = (
-            plain(sliced(parts[part], start, stop)).strip() or " ".join(t.key for t in ours),
-            witness.spans(printed),
-        )
-        readings = (written, plain(page))
-        skipped = len(theirs) >= len(ours) + _LONG or (
-            not ours and (trusted or len(joined(theirs).encode()) > 3)
-        )
-        if any(term.math for term in ours) or (
-            not ours and any(t.math for t in terms[max(first - 1, 0) : first + 1]) and len(theirs) < _LONG
-        ):
-            if skipped and ours:
-                verdict.missing += printed
-            elif _digits(ours) != _digits(theirs):
-                verdict.findings.append(Finding(Doubt.READERS_DISAGREE, DIFFERS, readings=readings))
-        elif len(ours) >= len(theirs) + _LONG or (not theirs and not trusted and len(ours) > 2):
-            verdict.has_addition = True
-            verdict.findings.append(Finding(Doubt.UNSUPPORTED_TEXT, UNSUPPORTED, readings=readings))
-        elif len(parts) > 1 and (not ours or start == stop) and theirs:
-            verdict.missing += printed
-        elif skipped or trusted:
-            edits.append((part, start, stop, page))
-            kind, message = (
-                (Doubt.TEXT_RESTORED, RESTORED) if skipped else (Doubt.READERS_DISAGREE, CORRECTED)
-            )
-            verdict.findings.append(Finding(kind, message, readings=readings[::-1]))
-        elif (ours and theirs) or _digits([*ours, *theirs]):
-            verdict.findings.append(Finding(Doubt.READERS_DISAGREE, DIFFERS, readings=readings))
-    for part, start, stop, page in reversed(edits):
-        verdict.parts[part] = _spliced(verdict.parts[part], start, stop, page)
-    return verdict
 
+    def __init__(self, parts: list[Spans], terms: list[Term], witness: Witness, trusted: bool) -> None:
+        self._terms, self._witness, self._trusted = terms, witness, trusted
+        self.parts = list(parts)
+        self.findings: list[Finding] = []
+        self.missing: list[int] = []  # terms of the page that have no place in the piece
+        self.has_addition = False  # text that stays although the page does not bear it out
 
-def _differences(
-    terms: list[Term], seen: Sequence[int], witness: Witness, in_table: bool
-) -> Iterator[tuple[int, int, list[int]]]:
-    """Each as a range of the model's terms and the page's terms that stand in their place."""
-    ours, theirs = [term.key for term in terms], [witness.terms[n].key for n in seen]
-    surplus, lack = Counter(ours) - Counter(theirs), Counter(theirs) - Counter(ours)
-    for tag, first, end, start, stop in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
-        if tag == "equal" or "".join(ours[first:end]) == "".join(theirs[start:stop]):
-            continue
-        if not in_table:
-            yield first, end, list(seen[start:stop])
-        elif end - first == stop - start:  # cell by cell
-            pairs = zip(range(first, end), range(start, stop), strict=True)
-            yield from ((a, a + 1, [seen[b]]) for a, b in pairs if surplus[ours[a]] and lack[theirs[b]])
-        else:  # two grids of one table can give its words in different orders
+    def compare(self, seen: Sequence[int], other_grid: bool) -> None:
+        """From the end, so that each correction leaves the offsets of the next one true."""
+        for first, end, printed in reversed(list(self._differences(seen, other_grid))):
+            if finding := self._settle(first, end, printed):
+                self.findings.insert(0, finding)
+        self.missing.sort()
+
+    def _differences(self, seen: Sequence[int], other_grid: bool) -> Iterator[tuple[int, int, list[int]]]:
+        """Each as a range of the model's terms, and the page's terms that stand in their place."""
+        ours, theirs = [term.key for term in self._terms], [self._witness.terms[n].key for n in seen]
+        surplus, lack = Counter(ours), Counter(theirs)
+        if other_grid:  # which gives the same words in another order
+            surplus, lack = surplus - lack, lack - surplus
+        for tag, first, end, start, stop in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+            if tag == "equal" or "".join(ours[first:end]) == "".join(theirs[start:stop]):
+                continue
             extra = [n for n in range(first, end) if surplus[ours[n]]]
             absent = [seen[n] for n in range(start, stop) if lack[theirs[n]]]
-            if extra or absent:
+            if len(self.parts) > 1 and len(extra) == len(absent):  # cell by cell
+                yield from ((n, n + 1, [printed]) for n, printed in zip(extra, absent, strict=True))
+            elif extra or absent:
                 yield (extra[0], extra[-1] + 1, absent) if extra else (first, first, absent)
 
+    def _settle(self, first: int, end: int, printed: list[int]) -> Finding | None:
+        ours, theirs = self._terms[first:end], [self._witness.terms[n] for n in printed]
+        place, page = self._place(first, end), self._witness.spans(printed)
+        written = (
+            plain(sliced(self.parts[place[0]], *place[1:])).strip()
+            if place
+            else " ".join(t.key for t in ours)
+        )
+        differs = Finding(Doubt.READERS_DISAGREE, _DIFFERS, readings=(written, plain(page)))
+        corrected = Finding(Doubt.READERS_DISAGREE, _CORRECTED, readings=(plain(page), written))
+        much_skipped = len(theirs) >= len(ours) + _LONG
+        around = ours or (self._terms[max(first - 1, 0) : first + 1] if not much_skipped else [])
+        if any(term.math for term in around):  # LaTeX and print agree only in their digits
+            if much_skipped:
+                self.missing += printed
+            elif _digits(ours) != _digits(theirs):
+                return corrected if self._trusted and self._correct_number(ours, theirs) else differs
+            return None
+        if len(ours) >= len(theirs) + _LONG or (not theirs and not self._trusted and len(ours) > 2):
+            self.has_addition = True
+            return replace(differs, kind=Doubt.UNSUPPORTED_TEXT, message=UNSUPPORTED)
+        skipped = much_skipped or (not ours and (self._trusted or len(joined(theirs).encode()) > 3))
+        if place is None:
+            self.missing += printed if skipped else []
+            return differs if ours or (not skipped and _digits(theirs)) else None
+        if skipped or self._trusted:
+            part, start, stop = place
+            self.parts[part] = _spliced(self.parts[part], start, stop, page)
+            return restoration(page, written) if skipped else corrected
+        return differs if (ours and theirs) or _digits(ours + theirs) else None
 
-def _place(spans: Spans, terms: list[Term], first: int, end: int) -> tuple[int, int]:
-    """The characters of the terms, or where text would go if there are none."""
-    if first < end:
-        return extent(spans, terms, first, end)
-    at = extent(spans, terms, first, first + 1)[0] if first < len(terms) else len(plain(spans))
-    return at, at
+    def _place(self, first: int, end: int) -> tuple[int, int, int] | None:
+        """The part and characters of the terms, or where text would go. None if that is no single cell."""
+        terms = self._terms
+        if first < end:
+            part = terms[first].part
+            return (
+                (part, *extent(self.parts[part], terms, first, end)) if part == terms[end - 1].part else None
+            )
+        if len(self.parts) > 1:
+            return None
+        at = (
+            extent(self.parts[0], terms, first, first + 1)[0]
+            if first < len(terms)
+            else len(plain(self.parts[0]))
+        )
+        return 0, at, at
+
+    def _correct_number(self, ours: list[Term], theirs: list[Term]) -> bool:
+        """Put right a single number in a formula, where the layer has one of the same form."""
+        if not (len(ours) == len(theirs) == 1 and ours[0].has_digit and theirs[0].has_digit):
+            return False
+        term, spans = ours[0], list(self.parts[ours[0].part])
+        offset = term.start
+        for index, span in enumerate(spans if len(theirs[0].key) == term.end - term.start else []):
+            if offset + len(term.key) <= len(span.text) and offset >= 0:
+                spans[index] = replace(
+                    span, text=span.text[:offset] + theirs[0].key + span.text[offset + len(term.key) :]
+                )
+                self.parts[term.part] = tuple(spans)
+                return True
+            offset -= len(span.text)
+        return False
 
 
 def _spliced(spans: Spans, start: int, stop: int, new: Spans) -> Spans:

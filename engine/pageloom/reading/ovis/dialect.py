@@ -34,8 +34,10 @@ class Piece:
 
     @property
     def has_broken_formula(self) -> bool:
-        texts = (span.text for part in self.parts for span in part if not span.code)
-        return any(re.search(r"\\[a-zA-Z]+\s*\{", text) and not is_balanced(text) for text in texts)
+        spans = (span for part in self.parts for span in part if not span.code)
+        return any(
+            not is_balanced(s.text) if s.math else re.search(r"\$.*\\[a-zA-Z]+\s*\{", s.text) for s in spans
+        )
 
 
 def _raw_block(name: str, opener: str, closer: str) -> Callable[[StateBlock, int, int, bool], bool]:
@@ -83,7 +85,9 @@ def parse_page(reply: str) -> list[Piece]:
         elif token.type == "inline":
             pieces += _text_pieces(token.content)
         elif token.type == "fence":
-            pieces.append(Piece(Kind.CODE, (Span(token.content.rstrip("\n"), code=True),)))
+            is_language = token.content.strip() and re.fullmatch(r"[\w+#-]*", token.info)
+            code = token.content if is_language else f"{token.info}\n{token.content}"
+            pieces.append(Piece(Kind.CODE, (Span(code.strip("\n"), code=True),)))
         elif token.type == "formula":
             pieces.append(Piece(Kind.FORMULA, (Span(" ".join(token.content[2:-2].split()), math=True),)))
         elif token.type == "table":

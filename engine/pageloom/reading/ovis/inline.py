@@ -30,13 +30,16 @@ def _is_maths(content: str, after: str) -> bool:
     formula = content.strip()
     if re.match(r"[\d(]", formula) and re.match(r"\(?\d", after):  # "$5 and $6"
         return False
+    lopsided_price = content[0].isdigit() and content[-1].isspace()
     if _TEX.search(formula):
-        return is_balanced(formula) and not (
-            formula[0].isdigit() and re.search(r" [a-z]{2,} [a-z]{2,} ", formula) and "\\" not in formula
-        )
+        return is_balanced(formula) and not (lopsided_price and re.search(r" [a-z]{3,} ", formula))
     wordy = CJK.search(formula) or re.search(r"[A-Za-z]{3,}\s|\s[A-Za-z]{3,}|\d,\d{3}", formula)
     spaced_prices = formula[:1].isdigit() and re.match(r" \d", after)
-    return any(map(str.isalnum, formula)) and len(formula) < 60 and not wordy and not spaced_prices
+    return (
+        any(map(str.isalnum, formula))
+        and len(formula) < 60
+        and not (wordy or spaced_prices or lopsided_price)
+    )
 
 
 def _maths(state: StateInline, silent: bool) -> bool:

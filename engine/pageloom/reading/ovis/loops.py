@@ -55,7 +55,8 @@ class LoopWatcher:
         """Whether the text ends in a long count, with the same few things between its numbers."""
         tail = text[-_WINDOW:]
         found = list(_NUMBER.finditer(tail))[:-1]  # the last may be unfinished
-        needed = _COUNTED if any(map(str.isalpha, text)) else _LEADING_COUNT
+        has_words = found and any(map(str.isalpha, text[: len(text) - len(tail) + found[-1].start()]))
+        needed = _COUNTED if has_words else _LEADING_COUNT
         for stride in (1, 2, 3):  # as in "1.1, 1.2" or "Table 3, row 7"
             for offset in range(stride):
                 run = found[len(found) - 1 - offset :: -stride][:needed][::-1] if len(found) > offset else []

@@ -24,7 +24,7 @@ def whole_page(reading: PageReading) -> Region:
 
 
 def regions_in_need(reading: PageReading) -> list[Region]:
-    """Formulas, hard tables, and whatever the built-in reader doubts or could not read, such as handwriting."""
+    """Formulas, hard tables, and what the built-in reader doubts or cannot read, such as handwriting."""
     doubted = {finding.block for finding in reading.findings if finding.kind in _DOUBTS}
     needy = [b for b in reading.blocks if b.id in doubted or b.kind is Kind.FORMULA or _is_hard_table(b)]
     if not needy:  # a scan in which the OCR found no text at all may be handwritten

@@ -51,7 +51,7 @@ def joined(terms: Sequence[Term]) -> str:
 
 
 def extent(spans: Spans, terms: Sequence[Term], first: int, end: int) -> tuple[int, int]:
-    """The characters of `terms[first:end]` with their punctuation, such that neighbours leave nothing over."""
+    """The characters of `terms[first:end]` with their punctuation, leaving no gap to the neighbours."""
     text = plain(spans)
 
     def boundary(index: int) -> int:

@@ -8,7 +8,6 @@ from PIL import Image, ImageDraw
 from pageloom.document.findings import Doubt, Finding
 from pageloom.document.geometry import Box
 from pageloom.document.reading import Block, Kind
-from pageloom.errors import ModelError
 from pageloom.inference.ladder import SelfTest
 from pageloom.inference.planning import Needs
 from pageloom.inference.protocol import Model, Reply, Request
@@ -28,10 +27,8 @@ _LEAST_PIXELS = 3136
 
 
 class Asker:
-    def __init__(
-        self, model: Model, required: bool, budget: Budget, context: Context, source: Source
-    ) -> None:
-        self._model, self._required, self._budget = model, required, budget
+    def __init__(self, model: Model, budget: Budget, context: Context, source: Source) -> None:
+        self.model, self._budget = model, budget
         self._context, self._source = context, source
         self._numbers = {block.id: number for number, block in enumerate(context.blocks)}
         self.findings: list[Finding] = []
@@ -49,12 +46,12 @@ class Asker:
         """None for a chunk without a usable answer. One without a grammar has nothing to decide."""
         asked = [(chunk, rules) for chunk in chunks(items, self._budget) if (rules := grammar(chunk))]
         while asked:
-            batch, asked = asked[: self._model.batch_size], asked[self._model.batch_size :]
+            batch, asked = asked[: self.model.batch_size], asked[self.model.batch_size :]
             requests = [
                 Request(wire.prompt(task, chunk), self._image(chunk), reply_tokens(chunk), rules)
                 for chunk, rules in batch
             ]
-            for (chunk, _), reply in zip(batch, self.ask(requests), strict=True):
+            for (chunk, _), reply in zip(batch, self.model.generate(requests), strict=True):
                 try:
                     yield chunk, parse(usable_text(reply), {item.number for item in chunk})
                 except UnusableReplyError as error:
@@ -62,14 +59,6 @@ class Asker:
                         f"{task.lower()} up to page {chunk[-1].block.page}", error, chunk[0].block
                     )
                     yield chunk, None
-
-    def ask(self, requests: Sequence[Request]) -> list[Reply]:
-        try:
-            return self._model.generate(requests)
-        except ModelError as error:
-            if self._required:
-                raise
-            return [Reply(error=str(error)) for _ in requests]
 
     def note_fallback(self, question: str, error: UnusableReplyError, block: Block) -> None:
         message = f"MinerU-Popo failed at {question} ({error}); the rules decided."

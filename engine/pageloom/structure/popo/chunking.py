@@ -68,7 +68,7 @@ def _units(items: Sequence[Item], most_tokens: int) -> list[list[Item]]:
 
 
 def synchronise(answers: Iterable[Mapping[int, int]]) -> dict[int, int]:
-    """Each chunk counts levels from its own top. The titles that it shares with earlier ones give the offset."""
+    """Each chunk counts levels from its own top. Titles shared with earlier ones give the offset."""
     settled: dict[int, int] = {}
     for answer in answers:
         shifts = [

@@ -64,7 +64,7 @@ def associate(context: Context, ruled: Sequence[Link], headings: set[str], asker
         [item for item in items if item.block.kind in kinds] for kinds in ({Kind.HEADING}, VISUALS)
     )
     allowed = {
-        item.number: [title.number for title in titles]
+        item.number: [title.number for title in titles if title.block.page <= item.block.page]
         if item.block.kind in VISUALS
         else [visual.number for visual in visuals if abs(visual.block.page - item.block.page) <= 1]
         for item in items
@@ -72,14 +72,7 @@ def associate(context: Context, ruled: Sequence[Link], headings: set[str], asker
     }
     for source, target in _ask_links(wire.ASSOCIATION, items, allowed, asker).items():
         earlier = links.get(source)
-        # A figure at the head of a chunk cannot see its heading, and must not be hung under a later one.
-        is_hidden = (
-            earlier
-            and target
-            and blocks[target].page > blocks[source].page
-            and blocks[source].kind in VISUALS
-        )
-        if target and not is_hidden:
+        if target:
             asker.note_disagreement(
                 blocks[source], "where this belongs", target, earlier.target if earlier else "nowhere"
             )

@@ -19,11 +19,10 @@ from pageloom.structure.rules.structurer import decide_links
 @dataclass(frozen=True)
 class PopoStructurer:
     model: Model
-    required: bool  # otherwise a model that cannot run at all leaves everything to the rules
     budget: Budget = field(default_factory=Budget)
 
     def decide(self, context: Context, source: Source) -> Structure:
-        asker = Asker(self.model, self.required, self.budget, context, source)
+        asker = Asker(self.model, self.budget, context, source)
         headings = decide_titles(context, decide_headings(context), asker)
         context = replace(context, blocks=relabelled(context.blocks, headings.demoted))
         ruled = decide_links(context, headings)

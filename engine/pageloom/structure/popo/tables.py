@@ -28,7 +28,7 @@ def join_tables(context: Context, ruled: Sequence[TableJoin], asker: Asker) -> l
         for pair, repeated in zip(pairs, repeats, strict=True)
     ]
     joins = []
-    for pair, repeated, reply in zip(pairs, repeats, asker.ask(requests), strict=True):
+    for pair, repeated, reply in zip(pairs, repeats, asker.model.generate(requests), strict=True):
         join = ruled_join = by_rules.get(pair.upper.id)
         try:
             cells = table_wire.parse(usable_text(reply))

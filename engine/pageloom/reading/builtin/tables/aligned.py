@@ -17,7 +17,7 @@ def aligned_areas(lines: list[Line], guesses: dict[Line, Guess]) -> Iterator[Box
     pieces = [
         line
         for line in lines
-        if line in guesses and guesses[line].kind in _TEXT and line.box.width < 22 * line.size
+        if (line not in guesses or guesses[line].kind in _TEXT) and line.box.width < 22 * line.size
     ]
     amounts = [line for line in pieces if is_number(line.text)]
     for column in cluster(amounts, _are_stacked):

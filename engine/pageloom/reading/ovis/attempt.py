@@ -1,0 +1,100 @@
+"""One try at a region of a page: what the model is shown, whether its reply will do, and what to try next."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from statistics import fmean
+
+from pageloom.document.findings import Doubt, Finding
+from pageloom.document.geometry import WHOLE_PAGE, Box
+from pageloom.document.reading import Kind
+from pageloom.inference.protocol import Reply, Request
+from pageloom.reading.builtin.reader import Survey
+from pageloom.reading.ovis import regions
+from pageloom.reading.ovis.dialect import Piece, parse_page
+from pageloom.reading.ovis.entry import Entry
+from pageloom.reading.ovis.interface import padded, request_for
+from pageloom.reading.ovis.loops import LoopWatcher
+from pageloom.reading.ovis.merge import merge
+from pageloom.reading.ovis.witness import Witness
+from pageloom.sources.page import PageView
+
+_MORE_PIXELS = 1.42  # for each side
+
+
+@dataclass(eq=False)
+class Attempt:
+    survey: Survey
+    view: PageView
+    region: regions.Region
+    scale: float
+    tries: int = 0
+    entries: list[Entry] = field(default_factory=list)
+    shown: Box = WHOLE_PAGE  # the region with any white margin that its picture was given
+
+    @cached_property
+    def _watcher(self) -> LoopWatcher:
+        parts = (
+            part for block in self.region.blocks for part in (block.table.cells if block.table else [block])
+        )
+        return LoopWatcher(" ".join(part.text for part in parts))
+
+    def request(self) -> Request:
+        box, bounds = self.region.box, self.view.bounds
+        picture = self.view.image(
+            self.scale, None if box == WHOLE_PAGE else box.scaled(bounds.width, bounds.height)
+        )
+        image = padded(picture)
+        self.shown = box._replace(
+            right=box.left + box.width * image.width / picture.width,
+            bottom=box.top + box.height * image.height / picture.height,
+        )
+        return request_for(image, self._watcher)
+
+    def take(self, reply: Reply) -> list["Attempt"]:
+        """Fill in the entries, or return the attempts to make instead."""
+        try:
+            fault = reply.fault or self._accept(reply)
+        except Exception as error:  # a reply that trips us up must not cost the document
+            fault = f"its reply could not be processed: {type(error).__name__}"
+        if fault is None:
+            return []
+        if reply.stop is not None and (retries := self._retries()):  # without a stop, the model never ran
+            return retries
+        self.entries = [Entry(block) for block in self.region.blocks]
+        message = f"OvisOCR2 could not read this ({fault}); the built-in reading is used."
+        for entry in self.entries[:1]:
+            entry.findings.append(Finding(Doubt.MODEL_FALLBACK, message))
+        return []
+
+    def _accept(self, reply: Reply) -> str | None:
+        """Why the complete reply cannot be used, if it cannot."""
+        text = self._watcher.without_leading_count(reply.text)
+        if self._watcher.is_looping(text):
+            return "the reply went into a loop"
+        blocks, pieces = self.region.blocks, [self._on_page(piece) for piece in parse_page(text)]
+        if not pieces and any(block.kind is not Kind.FIGURE for block in blocks):
+            return "the reply was empty"
+        merged = merge(
+            pieces, Witness(blocks, self.survey.rows), self.survey.reading.page.number, self.region.box
+        )
+        kinds = {block.kind for block in blocks}
+        if merged.support < 0.2 and kinds - {Kind.FIGURE} and not kinds & {Kind.UNREAD, Kind.FORMULA}:
+            return "the reply has nothing to do with the page"
+        probabilities = [token.probability for token in reply.tokens if token.probability is not None]
+        if merged.support < 0.5 and probabilities and fmean(probabilities) < 0.5:
+            return "the model was guessing"
+        self.entries = merged.entries
+        return None
+
+    def _on_page(self, piece: Piece) -> Piece:
+        if piece.box is None:
+            return piece
+        box = piece.box.scaled(self.shown.width, self.shown.height).moved(self.shown.left, self.shown.top)
+        return replace(piece, box=box.clipped(self.region.box))
+
+    def _retries(self) -> list["Attempt"]:
+        """The same request would fail the same way. More pixels come first, then smaller regions."""
+        if self.tries == 0:
+            return [replace(self, scale=self.scale * _MORE_PIXELS, tries=1)]
+        smaller = regions.split(self.region) if self.tries == 1 else []
+        return [replace(self, region=region, tries=2) for region in smaller]

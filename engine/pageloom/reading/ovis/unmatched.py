@@ -1,0 +1,121 @@
+"""What only one of the two readers has: the model's pieces without a place, and text that it skipped."""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import groupby
+
+from pageloom.document.findings import Doubt, Finding
+from pageloom.document.geometry import Box, union
+from pageloom.document.reading import FURNITURE, Kind
+from pageloom.document.text import join_lines
+from pageloom.reading.ovis.crosscheck import UNSUPPORTED, restoration
+from pageloom.reading.ovis.entry import Entry
+from pageloom.reading.ovis.witness import Stretch, Witness
+
+
+def settle_unmatched(entries: list[Entry], witness: Witness, unclaimed: list[int], area: Box) -> None:
+    """Pair off what can be paired, and put the rest of the built-in reading in after its neighbours."""
+    left = _settle_pictures(entries, _leftovers(witness, unclaimed))
+    for entry in _settle_unplaced(entries, left, witness, area):
+        earlier = [
+            (other.source, n)
+            for n, other in enumerate(entries)
+            if other.source is not None and other.source <= (entry.source or 0)
+        ]
+        entries.insert(max(earlier)[1] + 1 if earlier else 0, entry)
+
+
+def _leftovers(witness: Witness, unclaimed: list[int]) -> list[Entry]:
+    """The built-in blocks, or parts of them, for which the model has no text."""
+    by_block: dict[int, list[Stretch]] = defaultdict(list)
+    for stretch in witness.stretches(unclaimed):
+        by_block[stretch.block].append(stretch)
+    left = []
+    for index, block in enumerate(witness.blocks):
+        stretches = by_block[index]
+        if block.kind is Kind.FIGURE or witness.starts[index] == witness.starts[index + 1]:
+            if block.picture or block.table:
+                spans = witness.spans([n for stretch in stretches for n in range(stretch.first, stretch.end)])
+                left.append(Entry(replace(block, spans=spans), source=index))
+            continue
+        for stretch in stretches:
+            part = witness.excerpt(stretch)
+            if not witness.is_whole(stretch):
+                part = replace(
+                    part, id="", kind=Kind.PARAGRAPH if block.table or block.picture else block.kind
+                )
+            findings = (
+                []
+                if block.kind in FURNITURE
+                else [restoration(witness.spans(range(stretch.first, stretch.end)))]
+            )
+            left.append(Entry(part, findings, index))
+    return left
+
+
+def _settle_pictures(entries: list[Entry], left: list[Entry]) -> list[Entry]:
+    """The model's pictures replace the built-in reader's, and hold the labels that it rightly left out."""
+    pictures = [entry for entry in entries if entry.block.kind is Kind.FIGURE]
+    remaining = []
+    for entry in left:
+        box = entry.block.box
+        covered = sum(box.share_in(picture.block.box.grown(0.01)) for picture in pictures)
+        is_label = (
+            entry.block.kind not in (Kind.TABLE, Kind.CAPTION, Kind.UNREAD) and len(entry.block.text) < 80
+        )
+        if covered > 0.6 and (entry.block.kind is Kind.FIGURE or is_label):
+            owner = max(pictures, key=lambda picture: box.share_in(picture.block.box))
+            owner.block = replace(owner.block, spans=join_lines(owner.block.spans, entry.block.spans))
+            owner.source = entry.source
+        else:
+            remaining.append(entry)
+    return remaining
+
+
+def _settle_unplaced(entries: list[Entry], left: list[Entry], witness: Witness, area: Box) -> list[Entry]:
+    """Give a box to each run of pieces that matched nothing, from what lies between their neighbours."""
+    for is_unplaced, group in groupby(enumerate(entries), key=lambda pair: pair[1].block.box_estimated):
+        numbers = [number for number, _ in group]
+        if not is_unplaced:
+            continue
+        run, above, below = (
+            entries[numbers[0] : numbers[-1] + 1],
+            entries[: numbers[0]],
+            entries[numbers[-1] + 1 :],
+        )
+        after = next((e.source for e in reversed(above) if e.source is not None), -1)
+        before = next(
+            (e.source for e in below if e.source is not None and e.source > after), len(witness.blocks)
+        )
+        # Where the built-in reader saw something that it could not read, this is its reading.
+        hidden = [
+            e
+            for e in left
+            if after < (e.source or 0) < before and e.block.kind in (Kind.UNREAD, Kind.FORMULA)
+        ]
+        if hidden:
+            box = union(entry.block.box for entry in hidden)
+            left = [entry for entry in left if entry not in hidden]
+        else:
+            box = _gap(above[-1].block.box if above else None, below[0].block.box if below else None, area)
+        for number, entry in enumerate(run):
+            top, bottom = (box.top + box.height * share / len(run) for share in (number, number + 1))
+            exact = len(hidden) == len(run)
+            place = hidden[number].block.box if exact else box._replace(top=top, bottom=bottom)
+            entry.block = replace(entry.block, box=place, box_estimated=not exact)
+            entry.source = hidden[0].source if hidden else None
+            if any(map(str.isalnum, entry.block.text)) or entry.block.table:
+                message = (
+                    "Only the model could read this, so it was not cross-checked." if hidden else UNSUPPORTED
+                )
+                entry.findings.append(
+                    Finding(Doubt.UNSUPPORTED_TEXT, message, readings=(entry.block.text, ""))
+                )
+    return left
+
+
+def _gap(above: Box | None, below: Box | None, area: Box) -> Box:
+    beside = above or below or area
+    top = min(above.bottom if above else area.top, 0.98)
+    bottom = below.top if below and below.top > top else area.bottom if not below else top
+    return Box(beside.left, top, beside.right, max(bottom, top + 0.02))

@@ -1,0 +1,161 @@
+import signal
+import threading
+from dataclasses import dataclass, field
+
+import pytest
+
+import pageloom
+from pageloom.inference.files.folder import inspect_folder
+from pageloom.inference.ladder import Ladder, SelfTest
+from pageloom.inference.planning import Needs, Plan, plan_local
+from pageloom.inference.protocol import OutOfMemoryError, Reply, Request, Stop
+from pageloom.jobs.models import Models, choose
+
+GB = 10**9
+
+
+@dataclass
+class Echo:
+    most: int = 99
+    garbles: bool = False
+    batches: list = field(default_factory=list)
+    is_open: bool = False
+
+    def load(self):
+        self.is_open = True
+        return self
+
+    def generate(self, requests, cancel):
+        self.batches.append(len(requests))
+        if len(requests) > self.most:
+            raise OutOfMemoryError("out of memory")
+        return [Reply(text="@@@@" if self.garbles else request.prompt, stop=Stop.END) for request in requests]
+
+    def close(self):
+        self.is_open = False
+
+
+def ladder(gpu, cpu, self_test=None):
+    return Ladder(
+        "Model", "id", [Plan("the GPU", gpu.load, True, 4), Plan("the CPU", cpu.load)], True, self_test
+    )
+
+
+def answers(model, count=6):
+    return [reply.text for reply in model.generate([Request(str(n)) for n in range(count)])]
+
+
+def test_out_of_memory_halves_the_batch(caplog):
+    gpu = Echo(most=2)
+    assert answers(ladder(gpu, Echo())) == list("012345")
+    assert gpu.batches == [4, 2, 2, 2]
+    assert "going on with 2 at a time" in caplog.text
+
+
+def test_then_moves_to_the_cpu(caplog):
+    gpu, cpu = Echo(most=0), Echo()
+    model = ladder(gpu, cpu)
+    assert answers(model) == list("012345")
+    assert (gpu.batches, gpu.is_open, model.is_fast) == ([4, 2, 1], False, False)
+    assert "Going on with the CPU" in caplog.text
+
+
+def test_garbage_fails_the_self_test_and_a_pass_is_remembered(home, caplog):
+    (home / "models").mkdir()
+    cpu = Echo()
+    for _ in range(2):
+        assert answers(
+            ladder(Echo(garbles=True), cpu, lambda: SelfTest(Request("known"), "known".__eq__)), 1
+        ) == ["0"]
+    assert len(cpu.batches) == 3
+    assert "wrong answer to its self-test" in caplog.text
+
+
+def test_last_failure_is_an_error():
+    with pytest.raises(pageloom.ModelError, match="the CPU: out of memory"):
+        answers(ladder(Echo(most=0), Echo(most=0)))
+
+
+def test_one_model_is_in_memory_at_a_time():
+    first, second = Echo(), Echo()
+    answers(ladder(first, Echo()))
+    answers(ladder(second, Echo()))
+    assert (first.is_open, second.is_open) == (False, True)
+
+
+def test_interrupt_cancels_the_runtime():
+    class Slow(Echo):
+        def generate(self, requests, cancel):
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            self.batches.append(cancel.wait(10))
+            return []
+
+    slow = Slow()
+    with pytest.raises(KeyboardInterrupt):
+        answers(ladder(slow, Echo()))
+    while not slow.batches:
+        pass
+    assert slow.batches == [True]
+
+
+@dataclass
+class Machine:
+    gpu: int | None = None
+    memory: int = 16 * GB
+    runtimes: tuple = ("llama", "transformers")
+
+    def has(self, runtime):
+        return runtime in self.runtimes
+
+    def free_memory(self):
+        return self.memory
+
+    def free_gpu_memory(self, runtime):
+        return self.gpu if runtime == "transformers" else None
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "config.json").write_text('{"model_type": "qwen3_5"}')
+    (tmp_path / "model.safetensors").touch()
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    ("machine", "device", "runtime", "expected"),
+    [
+        (
+            Machine(gpu=7 * GB),
+            "auto",
+            "auto",
+            [("transformers on the GPU", 3), ("llama.cpp on the CPU", 1), ("transformers on the CPU", 1)],
+        ),
+        (Machine(gpu=1 * GB), "auto", "transformers", [("transformers on the CPU", 1)]),
+        (Machine(gpu=7 * GB, runtimes=("llama",)), "auto", "auto", [("llama.cpp on the CPU", 1)]),
+        (Machine(gpu=7 * GB), "cpu", "transformers", [("transformers on the CPU", 1)]),
+    ],
+)
+def test_plans_go_by_free_memory(folder, machine, device, runtime, expected):
+    plans = plan_local(inspect_folder(folder), Needs(1, 2 * GB, "Q8_0"), device, runtime, machine)
+    assert [(plan.description, plan.batch_size) for plan in plans.usable] == expected
+
+
+@pytest.mark.parametrize(
+    ("machine", "settings", "message"),
+    [
+        (Machine(), {"reader": "ovis", "ocr_model": None}, "pageloom models download ovis"),
+        (Machine(), {"structure": "popo"}, "pageloom models download popo"),
+        (Machine(runtimes=()), {}, "the extra 'gguf'"),
+        (Machine(), {"device": "cuda"}, "no GPU"),
+        (Machine(), {"ocr_model": "localhost:8000/v1"}, "not a folder, nor an address"),
+    ],
+)
+def test_what_was_asked_for_and_is_missing_is_an_error(folder, machine, settings, message):
+    with pytest.raises(pageloom.UsageError, match=message):
+        choose(Models(**{"ocr_model": str(folder)} | settings), machine)
+
+
+def test_pickled_weights_are_not_accepted(tmp_path):
+    (tmp_path / "pytorch_model.bin").touch()
+    with pytest.raises(pageloom.UsageError, match="lacks safetensors or GGUF"):
+        choose(Models(ocr_model=str(tmp_path)))
