@@ -249,3 +249,17 @@ def test_formula_cannot_smuggle_markup(read):
         read(ScriptedModel(in_turn(f"{PROSE}\n\n$$ a<script>|b|![x](//y) $$\n\n{TOTAL}")))
     )
     assert "$$ a\\lt script>\\vert b\\vert ![x] (//y) $$" in markdown
+
+
+def test_model_supplies_a_character_that_the_layer_lacks():
+    (only,), _, _ = merged(
+        "A dose of 25 μg was given daily.", paragraph("A dose of 25 \ufffdg was given daily.")
+    )
+    assert only.text == "A dose of 25 μg was given daily."
+
+
+def test_a_few_words_do_not_replace_half_a_page_that_was_unread():
+    blocks, _, _ = merged(
+        "Договор", block(Kind.UNREAD, (), (0.1, 0.2, 0.9, 0.8), picture="a.png"), reader=OCR
+    )
+    assert sorted(b.kind for b in blocks) == ["paragraph", "unread"]

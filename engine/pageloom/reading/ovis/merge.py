@@ -9,6 +9,7 @@ from pageloom.document.geometry import Box, union
 from pageloom.document.labels import LIST_MARKER
 from pageloom.document.reading import FURNITURE, Block, Kind
 from pageloom.document.table import Table
+from pageloom.reading.builtin.glyphs import UNKNOWN
 from pageloom.reading.builtin.lines import TEXT_LAYER
 from pageloom.reading.ovis.align import align
 from pageloom.reading.ovis.crosscheck import CrossCheck, restoration
@@ -70,7 +71,7 @@ def _placed(piece: Piece, terms: list[Term], seen: list[int], witness: Witness) 
     stretches = witness.stretches(seen)
     excerpts = [witness.excerpt(stretch) for stretch in stretches]
     main, source = max(zip(excerpts, stretches, strict=True), key=lambda pair: pair[1].end - pair[1].first)
-    trusted = all(block.reader == TEXT_LAYER for block in excerpts)
+    trusted = all(block.reader == TEXT_LAYER and UNKNOWN not in block.text for block in excerpts)
     known_grid = main.table if len(excerpts) == 1 else None
     same_grid = bool(piece.table and known_grid and _shape(piece.table) == _shape(known_grid))
     check = CrossCheck(piece.parts, terms, witness, trusted)

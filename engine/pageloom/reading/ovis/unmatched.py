@@ -6,11 +6,13 @@ from itertools import groupby
 
 from pageloom.document.findings import Doubt, Finding
 from pageloom.document.geometry import Box, union
-from pageloom.document.reading import FURNITURE, Kind
+from pageloom.document.reading import FURNITURE, Block, Kind
 from pageloom.document.text import join_lines
 from pageloom.reading.ovis.crosscheck import UNSUPPORTED, restoration
 from pageloom.reading.ovis.entry import Entry
 from pageloom.reading.ovis.witness import Stretch, Witness
+
+_SPARSEST_PAGE = 150  # characters, as in large handwriting
 
 
 def settle_unmatched(entries: list[Entry], witness: Witness, unclaimed: list[int], area: Box) -> None:
@@ -88,11 +90,7 @@ def _settle_unplaced(entries: list[Entry], left: list[Entry], witness: Witness, 
             (e.source for e in below if e.source is not None and e.source > after), len(witness.blocks)
         )
         # Where the built-in reader saw something that it could not read, this is its reading.
-        hidden = [
-            e
-            for e in left
-            if after < (e.source or 0) < before and e.block.kind in (Kind.UNREAD, Kind.FORMULA)
-        ]
+        hidden = [e for e in left if after < (e.source or 0) < before and _could_be_read_as(e.block, run)]
         if hidden:
             box = union(entry.block.box for entry in hidden)
             left = [entry for entry in left if entry not in hidden]
@@ -109,9 +107,26 @@ def _settle_unplaced(entries: list[Entry], left: list[Entry], witness: Witness, 
                     "Only the model could read this, so it was not cross-checked." if hidden else UNSUPPORTED
                 )
                 entry.findings.append(
-                    Finding(Doubt.UNSUPPORTED_TEXT, message, readings=(entry.block.text, ""))
+                    Finding(
+                        Doubt.UNSUPPORTED_TEXT,
+                        message,
+                        readings=(entry.block.text, " ".join(e.block.text for e in hidden).strip()),
+                    )
                 )
     return left
+
+
+def _could_be_read_as(picture: Block, run: list[Entry]) -> bool:
+    """A stray word is no reading of a formula, nor of half a page: then the picture stays."""
+    parts = [
+        part for entry in run for part in (entry.block.table.cells if entry.block.table else [entry.block])
+    ]
+    if picture.kind is Kind.FORMULA:
+        return any(span.math for part in parts for span in part.spans)
+    return (
+        picture.kind is Kind.UNREAD
+        and sum(len(part.text) for part in parts) > _SPARSEST_PAGE * picture.box.area
+    )
 
 
 def _gap(above: Box | None, below: Box | None, area: Box) -> Box:
