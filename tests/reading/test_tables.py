@@ -1,6 +1,18 @@
 import pytest
 
-from printing import PROSE, draw_table, grid, read, scanned, tables, texts, typeset, write_lines
+from printing import (
+    PROSE,
+    draw_table,
+    grid,
+    photograph,
+    png,
+    read,
+    scanned,
+    tables,
+    texts,
+    typeset,
+    write_lines,
+)
 
 SPANNED = [
     ["Region", "Sales", None],
@@ -58,6 +70,13 @@ def test_wrapped_cell_stays_in_its_row(tmp_path, alignment):
         y += 13 * len(lines) + 4
         expected.append([row[0], " ".join(lines), *row[2:]])
     assert [grid(table) for table in tables(read(pdf, tmp_path))] == [expected]
+
+
+def test_table_pasted_as_a_picture(tmp_path):
+    picture = photograph(page_with(PLAIN, [72, 160, 330, 430, 523], ruled=True)[0], 200, (66, 174, 529, 318))
+    pdf = typeset(f"<p>{PROSE}</p>")
+    pdf[0].insert_image((66, 200, 529, 344), stream=png(picture))
+    assert [grid(table) for table in tables(read(pdf, tmp_path))] == [PLAIN]
 
 
 def test_framed_paragraph_is_no_table(tmp_path):

@@ -9,7 +9,7 @@ from pageloom.reading.builtin.forms import with_form_values
 from pageloom.reading.builtin.glyphs import UNKNOWN
 from pageloom.reading.builtin.hidden_layer import mark_covered, reconcile
 from pageloom.reading.builtin.legibility import sift
-from pageloom.reading.builtin.lines import Face, Line, Word, chain_words, words_of
+from pageloom.reading.builtin.lines import Face, Line, Word, chain_words, group_rows, words_of
 from pageloom.reading.builtin.ocr_line import OcrLine
 from pageloom.reading.builtin.ocr_page import Scan, read_words
 from pageloom.reading.builtin.soundness import FontChecker, with_unknown_characters_read
@@ -129,7 +129,7 @@ def _repaired(view: PageView, line: Line, garbled: set[str], sheet: Sheet) -> li
 
 
 def _read_image(sheet: Sheet, image: Box, known: list[Word], hidden: list[Word]) -> list[Word]:
-    """The text in an image. Unless that text is all there is to it, the image is noted as a picture."""
+    """The text in an image. Unless it is scanned text, the image is noted as a picture."""
     if image.width < 100 or image.height < 12:
         sheet.images.append(image)
         return []
@@ -137,18 +137,23 @@ def _read_image(sheet: Sheet, image: Box, known: list[Word], hidden: list[Word])
     seen = Scan(sheet.view, image, near).find_lines().read()
     seen, adopted = reconcile(seen, [word for word in hidden if image.holds_center_of(word.box)])
     words, unread = sift(seen)
-    words += adopted
-    lines = chain_words(words)
-    texts = [line.box for line in lines] + unread
-    running = [line.box for line in lines if line.box.width > 14 * line.size] + unread
-    if texts and (
-        (sum(box.area for box in running) > 0.12 * union(texts).area and len(seen) > 2 and image.width > 200)
-        or (sum(box.area for box in running) > 0.25 * image.area and image.width > 200)
-    ):
+    lines = chain_words(words + adopted)
+    if _is_scanned_text(image, lines, unread):
         sheet.unread += unread
         sheet.scanned = True
-        return words
+        return words + adopted
     sheet.images.append(image)
-    return [
-        word for line in lines if min(word.confidence for word in line.words) > 0.6 for word in line.words
-    ]
+    return words_of(line for line in lines if min(word.confidence for word in line.words) > 0.6)
+
+
+def _is_scanned_text(image: Box, lines: list[Line], unread: list[Box]) -> bool:
+    """Prose or a table, as opposed to the title and labels of a chart, or a sign in a photograph."""
+    long = [line.box for line in lines if line.box.width > 14 * line.size]
+    prose = sum(box.area for box in long + [box for box in unread if box.width > 0.4 * image.width])
+    is_prose = prose > 0.2 * image.area or len(long) > max(2, 0.4 * len(lines))
+    rows = group_rows(lines)
+    wide_rows = sum(row.box.width > 0.6 * image.width for row in rows)
+    is_table = (
+        wide_rows > max(2, 0.75 * len(rows)) and sum(row.box.height for row in rows) > 0.25 * image.height
+    )
+    return image.width > 200 and (is_prose or is_table)
