@@ -9,7 +9,7 @@ from pageloom.document.footnotes import with_references
 from pageloom.document.reading import FURNITURE, Block, Kind, PageReading
 from pageloom.document.structure import Relabel, Structure
 from pageloom.document.table_merge import merge_tables
-from pageloom.document.text import Span, Spans, broken_word, coalesce, join_lines, without_prefix
+from pageloom.document.text import Span, Spans, broken_word, coalesce, join_lines, sliced
 from pageloom.document.tree import Document, Node, Origin
 
 
@@ -71,7 +71,7 @@ class _NodeMaker:
         marker = first.marker if first.kind in (Kind.LIST_ITEM, Kind.FOOTNOTE) else ""
         parts = [self._referring(block.spans, block) for block in chain]
         if marker:
-            parts[0] = without_prefix(parts[0], len(first.text) - len(first.text[len(marker) :].lstrip()))
+            parts[0] = sliced(parts[0], len(first.text) - len(first.text[len(marker) :].lstrip()))
         spans = reduce(_join_code if first.kind is Kind.CODE else join_lines, parts)
         node = Node(first.kind, tuple(chain), self._closed_up(spans), marker=marker)
         node.level = self.levels.get(first.id)

@@ -67,6 +67,11 @@ class Block:
     def text(self) -> str:
         return plain(self.spans)
 
+    @property
+    def parts(self) -> list[Spans]:
+        """The text of each cell of a table, or else the block's own."""
+        return [cell.spans for cell in self.table.cells] if self.table else [self.spans]
+
 
 @dataclass(frozen=True, slots=True)
 class Page:

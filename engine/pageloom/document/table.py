@@ -49,13 +49,16 @@ class Table:
         return sorted(cells, key=lambda cell: cell.column)
 
 
+def are_bold(cells: list[Cell]) -> bool:
+    return all(span.bold for cell in cells for span in cell.spans if span.text.strip())
+
+
 def count_header_rows(table: Table) -> int:
     """The first row, unless it holds amounts, and any further rows under its spans."""
     rows = table.rows()
     amounts = [cell.text for cell in rows[0][1:] if is_number(cell.text)]
     only_years = all(text.isdecimal() and 1900 <= int(text) <= 2100 for text in amounts)
-    is_bold = all(span.bold for cell in rows[0] for span in cell.spans if span.text.strip())
-    if len(rows) == 1 or not (only_years or is_bold):
+    if len(rows) == 1 or not (only_years or are_bold(rows[0])):
         return 0
     count = 1
     while count < min(len(rows) - 1, 4) and any(

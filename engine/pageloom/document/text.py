@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import accumulate
 
 _CJK = (
     "\u2e80-\u2fdf\u3000-\u30ff\u31f0-\u31ff\u3400-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff9f"
@@ -84,12 +85,12 @@ def coalesce(spans: Iterable[Span]) -> Spans:
     return tuple(merged)
 
 
-def without_prefix(spans: Spans, length: int) -> Spans:
-    kept = []
-    for span in spans:
-        kept.append(replace(span, text=span.text[max(length, 0) :]))
-        length -= len(span.text)
-    return coalesce(kept)
+def sliced(spans: Spans, start: int, end: int | None = None) -> Spans:
+    offsets = accumulate((len(span.text) for span in spans), initial=0)
+    return coalesce(
+        replace(span, text=span.text[max(start - offset, 0) : None if end is None else max(end - offset, 0)])
+        for span, offset in zip(spans, offsets, strict=False)
+    )
 
 
 def join_lines(upper: Spans, lower: Spans) -> Spans:

@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 from pageloom.document.labels import PAGE_NUMBER
 from pageloom.document.reading import Block, Kind
 from pageloom.document.structure import Relabel
-from pageloom.document.text import squeeze
+from pageloom.document.text import plain, squeeze
 from pageloom.structure.context import RULES, Context, compare_size, look_of
 
 _MARGIN = 0.17
@@ -116,7 +116,7 @@ def _shares_line(block: Block, running: Block) -> bool:
 
 
 def _text(block: Block) -> str:
-    return " ".join(cell.text for cell in block.table.cells) if block.table else block.text
+    return " ".join(map(plain, block.parts))
 
 
 def _is_page_number(block: Block, nearby: list[Block]) -> bool:

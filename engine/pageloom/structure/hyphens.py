@@ -32,8 +32,7 @@ def find_word_breaks(context: Context, decided: Structure) -> list[str]:
 def _passages(context: Context, decided: Structure) -> Iterator[Spans]:
     blocks = {block.id: block for block in context.blocks}
     for block in context.blocks:
-        yield block.spans
-        yield from (cell.spans for cell in (block.table.cells if block.table else ()))
+        yield from block.parts
     for link in decided.text_joins:
         if plain(upper := blocks[link.source].spans).endswith(("-", "‐")):
             yield join_lines(upper, blocks[link.target].spans)

@@ -92,7 +92,7 @@ class _Alignment:
             if (
                 (match.size > 3 and weight > 17)
                 or (same_block and (match.size > 1 or skipped < 4))
-                or (abs(skipped) < 2 < match.size + 1)
+                or (abs(skipped) < 2 and match.size > 1)
             ):
                 kept.append(match)
         return kept[1:]

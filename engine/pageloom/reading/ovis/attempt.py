@@ -7,6 +7,7 @@ from statistics import fmean
 from pageloom.document.findings import Doubt, Finding
 from pageloom.document.geometry import WHOLE_PAGE, Box
 from pageloom.document.reading import Kind
+from pageloom.document.text import plain
 from pageloom.inference.protocol import Reply, Request
 from pageloom.reading.builtin.reader import Survey
 from pageloom.reading.ovis import regions
@@ -33,10 +34,7 @@ class Attempt:
 
     @cached_property
     def _watcher(self) -> LoopWatcher:
-        parts = (
-            part for block in self.region.blocks for part in (block.table.cells if block.table else [block])
-        )
-        return LoopWatcher(" ".join(part.text for part in parts))
+        return LoopWatcher(" ".join(plain(part) for block in self.region.blocks for part in block.parts))
 
     def request(self) -> Request:
         box, bounds = self.region.box, self.view.bounds

@@ -6,8 +6,8 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from pageloom.document.findings import Doubt, Finding
-from pageloom.document.text import CJK, Span, Spans, coalesce, plain
-from pageloom.reading.ovis.terms import Term, extent, joined, sliced, trimmed
+from pageloom.document.text import CJK, Span, Spans, coalesce, plain, sliced
+from pageloom.reading.ovis.terms import Term, extent, joined, trimmed
 from pageloom.reading.ovis.witness import Witness
 
 _LONG = 5  # terms: more than a misreading

@@ -122,7 +122,7 @@ def _kinded(block: Block, piece: Piece, is_whole_piece: bool) -> Block:
     """The kind from whichever reader can know it. `block` comes with the built-in reader's."""
     known = block.kind
     if block.table or (piece.kind in (Kind.FORMULA, Kind.CODE) and block.reader == OVIS):
-        kind = piece.kind if piece.table or not block.table else Kind.TABLE
+        kind = Kind.TABLE if block.table else piece.kind
     elif known in _UNMARKED and not (piece.kind is Kind.HEADING and known in (Kind.CODE, Kind.ASIDE)):
         kind = known
     elif known is Kind.FORMULA:  # the model takes some formulas for headings

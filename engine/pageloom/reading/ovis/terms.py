@@ -3,10 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import accumulate
+from dataclasses import dataclass
 
-from pageloom.document.text import CJK, Span, Spans, coalesce, plain
+from pageloom.document.text import CJK, Span, Spans, plain, sliced
 
 _TERM = re.compile(
     rf"(?:(?<![\w)\]%])[-−+](?=\d))?\d+(?:[.,:/]\d+)*|(?=\w){CJK.pattern}|(?:(?!{CJK.pattern})[^\W\d_]\0?)+"
@@ -62,14 +61,6 @@ def extent(spans: Spans, terms: Sequence[Term], first: int, end: int) -> tuple[i
     starts_part = first == 0 or terms[first - 1].part != terms[first].part
     ends_part = end == len(terms) or terms[end].part != terms[end - 1].part
     return 0 if starts_part else boundary(first), len(text) if ends_part else boundary(end)
-
-
-def sliced(spans: Spans, start: int, end: int | None = None) -> Spans:
-    offsets = accumulate((len(span.text) for span in spans), initial=0)
-    return coalesce(
-        replace(span, text=span.text[max(start - offset, 0) : None if end is None else max(end - offset, 0)])
-        for span, offset in zip(spans, offsets, strict=False)
-    )
 
 
 def trimmed(spans: Spans) -> Spans:

@@ -7,7 +7,7 @@ from itertools import groupby
 from pageloom.document.findings import Doubt, Finding
 from pageloom.document.geometry import Box, union
 from pageloom.document.reading import FURNITURE, Block, Kind
-from pageloom.document.text import join_lines
+from pageloom.document.text import join_lines, plain
 from pageloom.reading.ovis.crosscheck import UNSUPPORTED, restoration
 from pageloom.reading.ovis.entry import Entry
 from pageloom.reading.ovis.witness import Stretch, Witness
@@ -118,15 +118,10 @@ def _settle_unplaced(entries: list[Entry], left: list[Entry], witness: Witness, 
 
 def _could_be_read_as(picture: Block, run: list[Entry]) -> bool:
     """A stray word is no reading of a formula, nor of half a page: then the picture stays."""
-    parts = [
-        part for entry in run for part in (entry.block.table.cells if entry.block.table else [entry.block])
-    ]
+    spans = [span for entry in run for part in entry.block.parts for span in part]
     if picture.kind is Kind.FORMULA:
-        return any(span.math for part in parts for span in part.spans)
-    return (
-        picture.kind is Kind.UNREAD
-        and sum(len(part.text) for part in parts) > _SPARSEST_PAGE * picture.box.area
-    )
+        return any(span.math for span in spans)
+    return picture.kind is Kind.UNREAD and len(plain(spans)) > _SPARSEST_PAGE * picture.box.area
 
 
 def _gap(above: Box | None, below: Box | None, area: Box) -> Box:

@@ -6,8 +6,8 @@ from itertools import accumulate, groupby
 
 from pageloom.document.geometry import Box, union
 from pageloom.document.reading import Block
-from pageloom.document.text import Spans, coalesce, join_lines, squeeze
-from pageloom.reading.ovis.terms import Term, extent, sliced, terms_of, trimmed
+from pageloom.document.text import Spans, coalesce, join_lines, sliced, squeeze
+from pageloom.reading.ovis.terms import Term, extent, terms_of, trimmed
 
 Rows = Mapping[str, Sequence[tuple[Box, str]]]  # each block's printed lines
 
@@ -26,7 +26,7 @@ class Witness:
 
     def __init__(self, blocks: Sequence[Block], rows: Rows) -> None:
         self.blocks, self._rows = blocks, rows
-        self._parts = [[cell.spans for cell in b.table.cells] if b.table else [b.spans] for b in blocks]
+        self._parts = [block.parts for block in blocks]
         self._own = [terms_of(parts) for parts in self._parts]
         self.starts = list(accumulate(map(len, self._own), initial=0))
         self.terms: list[Term] = [term for terms in self._own for term in terms]

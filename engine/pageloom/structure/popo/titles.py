@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from pageloom.document.reading import Kind
-from pageloom.document.structure import Level, Relabel
+from pageloom.document.reading import Block
+from pageloom.document.structure import Level
 from pageloom.structure.candidates import heading_candidates
 from pageloom.structure.context import RULES, Context
 from pageloom.structure.popo import wire
 from pageloom.structure.popo.asking import POPO, Asker
 from pageloom.structure.popo.chunking import synchronise
 from pageloom.structure.popo.wire import NOT_A_TITLE
-from pageloom.structure.rules.headings import Headings
+from pageloom.structure.rules.headings import Headings, demotion
 
 
 def decide_titles(context: Context, ruled: Headings, asker: Asker) -> Headings:
@@ -31,7 +31,8 @@ def decide_titles(context: Context, ruled: Headings, asker: Asker) -> Headings:
     deciders: dict[int, str] = {}
     for chunk, answer in asker.by_chunk(wire.TITLES, items, wire.level_grammar, wire.parse_levels):
         answers.append(answer or {item.number: by_rules.get(item.block.id, NOT_A_TITLE) for item in chunk})
-        deciders = {item.number: POPO if answer else RULES for item in chunk} | deciders
+        for item in chunk:
+            deciders.setdefault(item.number, POPO if answer else RULES)
     settled = synchronise(answers)
     levels = _without_gaps(
         [
@@ -41,7 +42,7 @@ def decide_titles(context: Context, ruled: Headings, asker: Asker) -> Headings:
         ]
     )
     demoted = [
-        Relabel(block, Kind.LIST_ITEM if blocks[block].marker else Kind.PARAGRAPH, deciders[item.number])
+        demotion(blocks[block], deciders[item.number])
         for item in items
         if settled[item.number] == NOT_A_TITLE
         for block in chains[item.block.id]
@@ -50,17 +51,17 @@ def decide_titles(context: Context, ruled: Headings, asker: Asker) -> Headings:
     common = by_rules.keys() & {level.block for level in levels}
     ours, theirs = _parents(levels, common), _parents(ruled.levels, common)
     for item in items:
-        places = [
-            "not a heading"
-            if item.block.id not in parents
-            else f"under {blocks[parent].text}"
-            if (parent := parents[item.block.id])
-            else "at the top"
-            for parents in (ours, theirs)
-        ]
         if deciders[item.number] == POPO:
+            places = (_place_in_words(item.block, parents, blocks) for parents in (ours, theirs))
             asker.note_disagreement(item.block, "this heading", *places)
     return Headings(levels, ruled.joins, demoted)
+
+
+def _place_in_words(heading: Block, parents: dict[str, str | None], blocks: dict[str, Block]) -> str:
+    if heading.id not in parents:
+        return "not a heading"
+    parent = parents[heading.id]
+    return f"under {blocks[parent].text}" if parent else "at the top"
 
 
 def _without_gaps(levels: list[Level]) -> list[Level]:

@@ -49,12 +49,12 @@ def decide_headings(context: Context) -> Headings:
     return Headings(
         [Level(block.id, levels[block.id], by if block.id in stated else RULES) for block in headings],
         [Link(a.id, b.id, RULES) for chain in chains for a, b in pairwise(chain)],
-        [
-            Relabel(b.id, Kind.LIST_ITEM if b.marker else Kind.PARAGRAPH, RULES)
-            for b in candidates
-            if b.id not in kept
-        ],
+        [demotion(b, RULES) for b in candidates if b.id not in kept],
     )
+
+
+def demotion(block: Block, by: str) -> Relabel:
+    return Relabel(block.id, Kind.LIST_ITEM if block.marker else Kind.PARAGRAPH, by)
 
 
 def _is_heading(block: Block, context: Context) -> bool:

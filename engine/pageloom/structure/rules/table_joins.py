@@ -4,7 +4,7 @@ from pageloom.document.findings import Doubt, Finding
 from pageloom.document.labels import LIST_MARKER
 from pageloom.document.reading import Block
 from pageloom.document.structure import TableJoin
-from pageloom.document.table import Cell, Table
+from pageloom.document.table import Cell, Table, are_bold
 from pageloom.document.text import CJK, ends_sentence, is_number
 from pageloom.structure.candidates import TablePair, has_amounts, repeated_rows, table_candidates
 from pageloom.structure.context import RULES, Context, look_of
@@ -54,7 +54,7 @@ def _has_own_header(head: Table, lower: Table) -> bool:
     titles = [cell for cell in first if cell.spans]
     if len(titles) < 2 or (has_amounts(first[1:]) and not lower.header_rows):
         return False
-    if _is_bold(titles) and rest and not _is_bold([cell for row in rest for cell in row]):
+    if are_bold(titles) and rest and not are_bold([cell for row in rest for cell in row]):
         return not has_amounts(first) or all(cell.text.isdigit() for cell in titles[1:])
     # Words at the top of columns that hold amounts in both tables.
     worded = [
@@ -64,10 +64,6 @@ def _has_own_header(head: Table, lower: Table) -> bool:
         sum(_holds_amounts(head, column) and _holds_amounts(lower, column) for column in worded)
         >= len(titles) / 2
     )
-
-
-def _is_bold(cells: list[Cell]) -> bool:
-    return all(span.bold for cell in cells for span in cell.spans if span.text.strip())
 
 
 def _holds_amounts(table: Table, column: int) -> bool:
