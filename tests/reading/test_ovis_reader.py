@@ -263,3 +263,10 @@ def test_a_few_words_do_not_replace_half_a_page_that_was_unread():
         "Договор", block(Kind.UNREAD, (), (0.1, 0.2, 0.9, 0.8), picture="a.png"), reader=OCR
     )
     assert sorted(b.kind for b in blocks) == ["paragraph", "unread"]
+
+
+@pytest.mark.parametrize(("reply", "restored"), [(TOTAL, ["☑"]), (f"{TOTAL}\n\n☑", [])])
+def test_block_of_signs_alone_is_restored_if_the_model_skipped_it(reply, restored):
+    blocks, findings, _ = merged(reply, paragraph(TOTAL), paragraph("☑"))
+    assert [b.text for b in blocks] == [TOTAL, "☑"]
+    assert [finding[1] for finding in findings if finding[0] == "text_restored"] == restored

@@ -17,7 +17,7 @@ _SPARSEST_PAGE = 150  # characters, as in large handwriting
 
 def settle_unmatched(entries: list[Entry], witness: Witness, unclaimed: list[int], area: Box) -> None:
     """Pair off what can be paired, and put the rest of the built-in reading in after its neighbours."""
-    left = _settle_pictures(entries, _leftovers(witness, unclaimed))
+    left = _settle_pictures(entries, _leftovers(witness, unclaimed, {entry.block.text for entry in entries}))
     for entry in _settle_unplaced(entries, left, witness, area):
         earlier = [
             (other.source, n)
@@ -27,7 +27,7 @@ def settle_unmatched(entries: list[Entry], witness: Witness, unclaimed: list[int
         entries.insert(max(earlier)[1] + 1 if earlier else 0, entry)
 
 
-def _leftovers(witness: Witness, unclaimed: list[int]) -> list[Entry]:
+def _leftovers(witness: Witness, unclaimed: list[int], written: set[str]) -> list[Entry]:
     """The built-in blocks, or parts of them, for which the model has no text."""
     by_block: dict[int, list[Stretch]] = defaultdict(list)
     for stretch in witness.stretches(unclaimed):
@@ -39,6 +39,8 @@ def _leftovers(witness: Witness, unclaimed: list[int]) -> list[Entry]:
             if block.picture or block.table:
                 spans = witness.spans([n for stretch in stretches for n in range(stretch.first, stretch.end)])
                 left.append(Entry(replace(block, spans=spans), source=index))
+            elif not any(block.text in text for text in written):  # only signs, such as a ticked box
+                left.append(Entry(block, [restoration(block.spans)], index))
             continue
         for stretch in stretches:
             part = witness.excerpt(stretch)
