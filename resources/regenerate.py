@@ -1,9 +1,13 @@
-"""Rewrites the generated resources: the sample document and the JSON schema."""
+"""Rewrites the generated resources: the sample document, the JSON schema and the translations."""
+
+import subprocess
+import sysconfig
+from pathlib import Path
 
 import pymupdf
 
 from pageloom.export.json import schema_text
-from pageloom_resources import SAMPLE, SCHEMA
+from pageloom_resources import SAMPLE, SCHEMA, TRANSLATIONS
 
 LEFT, RIGHT, TOP, BOTTOM = 72, 523, 90, 770
 SIZE, LEADING, ROW = 11, 15, 22
@@ -123,6 +127,17 @@ def sample() -> pymupdf.Document:
     return page.pdf
 
 
+def update_translations() -> None:
+    """Adds the window's new texts to each .ts file, and compiles what has been translated."""
+    tools, window = Path(sysconfig.get_path("scripts")), Path(__file__).parents[1] / "desktop"
+    for file in sorted(TRANSLATIONS.glob("*.ts")):
+        only_plurals = ["-pluralonly"] * (file.stem == "pageloom_en")
+        options = ["-silent", "-extensions", "py", "-no-obsolete", "-locations", "none", *only_plurals]
+        subprocess.run([tools / "pyside6-lupdate", *options, window, "-ts", file], check=True)
+        subprocess.run([tools / "pyside6-lrelease", "-silent", file], check=True)
+
+
 if __name__ == "__main__":
     sample().save(SAMPLE, garbage=4, deflate=True, no_new_id=True)
     SCHEMA.write_text(schema_text(), encoding="utf-8")
+    update_translations()

@@ -90,3 +90,19 @@ def tables(document):
 
 def doubts(document):
     return [finding.kind for finding in document.findings]
+
+
+def endless():
+    """A small PDF whose nested forms take longer to draw than anyone would wait."""
+    pdf = pymupdf.open()
+    page, inner = pdf.new_page(), None
+    for _ in range(14):
+        form = pdf.get_new_xref()
+        resources = f"/Resources<</XObject<</F {inner} 0 R>>>>" if inner else "/Resources<<>>"
+        pdf.update_object(form, f"<</Type/XObject/Subtype/Form/BBox[0 0 99 99]{resources}>>")
+        pdf.update_stream(form, b"/F Do " * 9 if inner else b"q Q")
+        inner = form
+    page.insert_text((72, 72), "Never finished")
+    pdf.xref_set_key(page.xref, "Resources", f"<</XObject<</F {inner} 0 R>>>>")
+    pdf.update_stream(page.get_contents()[0], b"/F Do")
+    return pdf

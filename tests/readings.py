@@ -11,6 +11,10 @@ from pageloom.document.reading import Block, Kind, Look, Page, PageReading
 from pageloom.document.table import Cell, Table
 from pageloom.document.text import Span
 from pageloom.document.tree import Origin
+from pageloom.jobs.pipeline import Tools, read
+from pageloom.library.documents import StoredDocument
+from pageloom.library.entries import Entries, State
+from pageloom.sources.source import open_source
 from pageloom.structure.rules.structurer import RuleStructurer
 from pageloom.structure.structurer import build_structure
 from printing import PROSE
@@ -86,6 +90,19 @@ def structure_of(readings, bookmarks=()):
 def structured(*pages, bookmarks=()):
     readings = paged(*pages)
     return assemble(ORIGIN, readings, structure_of(readings, bookmarks))
+
+
+def converted(path, *tools):
+    source = open_source(path)
+    return assemble(source.origin, *read(source, Tools(*tools), range(1, source.page_count + 1)))
+
+
+def shelve(db, readings, origin=ORIGIN):
+    """As a finished document of the library."""
+    stored, entries, count = StoredDocument(db, f"test/{origin.sha256}"), Entries(db), len(readings)
+    stored.finish(origin, readings, structure_of(readings))
+    values = {"state": State.DONE, "sha256": origin.sha256, "pages_done": count, "page_count": count}
+    return entries.get(entries.add(origin.path, Path(origin.path.stem), reading=stored.id, **values))
 
 
 def outline(document):

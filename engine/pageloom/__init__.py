@@ -22,7 +22,7 @@ from pageloom.errors import (
 
 if TYPE_CHECKING:
     from pageloom.jobs.api import convert, save, to_json, to_markdown
-    from pageloom.jobs.models import Models
+    from pageloom.jobs.request import Models
 
 __all__ = [
     "Block", "Document", "Doubt", "Finding", "InputError", "Kind", "LibraryError", "ModelError",

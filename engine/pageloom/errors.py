@@ -17,8 +17,27 @@ class PasswordError(InputError):
     """A PDF needs a password, or another one."""
 
 
+class SourceMovedError(InputError):
+    """The file that a document was read from is gone, or is another one now."""
+
+
+class WorkerError(PageloomError):
+    """A worker process crashed, or failed in a way that we did not foresee."""
+
+
+class HangError(WorkerError):
+    """A worker process made no progress for too long."""
+
+
 class OutputError(PageloomError):
     """A result cannot be written, or writing it would destroy something."""
+
+
+class InTheWayError(OutputError):
+    """A file of the user's stands where a result should go."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]}; use --overwrite to replace it"
 
 
 class LibraryError(PageloomError):

@@ -6,3 +6,5 @@ SAMPLE = Path(__file__).with_name("sample.pdf")
 SCHEMA = Path(__file__).with_name("document.schema.json")
 CATALOGUE = Path(__file__).with_name("models.json")
 STAMP_FONT = Path(__file__).with_name("fonts") / "DejaVuSans-digits.ttf"
+ICONS = Path(__file__).with_name("icons")
+TRANSLATIONS = Path(__file__).with_name("translations")

@@ -9,10 +9,11 @@ from urllib.parse import unquote
 import pytest
 from click.testing import CliRunner
 
-from pageloom.cli.main import convert, main
+from pageloom.cli.main import main
+from pageloom.export.formats import FORMATS
 from pageloom.library.database import open_library
-from pageloom.library.documents import kept_documents
-from pageloom.reading.builtin import reader
+from pageloom.library.entries import Entries
+from pageloom.library.loading import load
 from pageloom_resources import SAMPLE
 from printing import typeset
 
@@ -70,24 +71,6 @@ def test_unwritable_folder(run, out, letter):
     )
 
 
-def test_failed_page_is_marked_and_the_rest_converts(run, out, monkeypatch):
-    survey_page = reader.survey_page
-    monkeypatch.setattr(
-        reader, "survey_page", lambda source, n, fonts: survey_page(source, n, fonts) if n != 2 else 1 / 0
-    )
-    result = run(SAMPLE, "--to", "md,json")
-    assert result.exit_code == 1
-    assert "sample.pdf: Page 2 could not be read" in result.stderr
-    assert re.search(
-        r"2\.1 Water.*⚠ Page 2 could not be read.*3 Next year",
-        (out / "sample.md").read_text("utf-8"),
-        re.DOTALL,
-    )
-    assert [(f["kind"], f["page"]) for f in json.loads((out / "sample.json").read_bytes())["findings"]] == [
-        ("page_failed", 2)
-    ]
-
-
 @pytest.mark.parametrize(
     "arguments",
     [["--to", "odt"], ["--to", ""], ["--pages", "x"], ["--reader", "ovis"], ["--structure", "popo"]],
@@ -141,33 +124,41 @@ def test_no_text_or_name_stays_in_the_library(run, letter, home):
 
 def test_keep_outlasts_a_later_conversion(run, letter):
     run(letter, "--keep")
-    run(letter)
+    run(letter, "--again")
     with open_library() as db:
-        (stored,) = kept_documents(db)
-        assert "marmalade" in stored.load().body[0].text
+        (entry,) = Entries(db).where()
+        assert "marmalade" in load(db, entry).body[0].text
 
 
-def test_telemetry_is_off_before_onnxruntime_loads_and_no_socket_is_opened(letter, out):
-    script = """
+def test_telemetry_is_off_before_onnxruntime_loads_and_no_socket_is_opened(letter, out, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("""
 import os, sys
 def watch(event, arguments):
     if event == "import" and arguments[0].startswith("onnxruntime"):
-        print("telemetry off:", os.environ["ORT_DISABLE_TELEMETRY"])
+        print("telemetry off:", os.environ["ORT_DISABLE_TELEMETRY"], flush=True)
     if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"):
         os._exit(9)
 sys.addaudithook(watch)
-import pageloom.__main__
-"""
-    command = [sys.executable, "-c", script, "convert", letter, "-o", out]
-    done = subprocess.run(
-        command, env=os.environ | {"ORT_DISABLE_TELEMETRY": "0"}, capture_output=True, text=True
-    )
+""")
+    command = [sys.executable, "-m", "pageloom", "convert", letter, "-o", out, "--to", ",".join(FORMATS)]
+    environment = os.environ | {
+        "ORT_DISABLE_TELEMETRY": "0",
+        "PYTHONPATH": str(tmp_path),
+    }  # for the worker too
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
     assert set(re.findall(r"telemetry off: (\d)", done.stdout)) == {"1"}
 
 
-def test_every_option_is_documented():
+def test_every_command_and_option_is_documented():
     manual = (Path(__file__).parents[2] / "docs" / "commands.md").read_text("utf-8")
-    options = [parameter.opts[-1] for parameter in convert.params if parameter.opts[-1].startswith("--")]
+    commands = [
+        each
+        for command in main.commands.values()
+        for each in getattr(command, "commands", {"": command}).values()
+    ]
+    options = {p.opts[-1] for command in commands for p in command.params if p.opts[-1].startswith("--")}
     assert options
-    assert [option for option in options if option not in manual] == []
+    assert [
+        name for name in (*options, *(f"pageloom {name}" for name in main.commands)) if name not in manual
+    ] == []

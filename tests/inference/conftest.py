@@ -2,13 +2,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from pageloom.jobs import pipeline
-from pageloom.jobs.options import Options
 from pageloom.reading.ovis import interface
 from pageloom.reading.ovis.reader import OvisReader
-from pageloom.sources.source import open_source
 from pageloom.structure.popo import asking
 from pageloom.structure.popo.structurer import PopoStructurer
+from readings import converted
 from scripted import NOTEBOOK_PAGES, ScriptedModel, in_turn, notebook, notebook_structure
 
 
@@ -19,7 +17,7 @@ def lesson(tmp_path_factory):
     notebook().save(path)
     ovis = ScriptedModel(in_turn(*NOTEBOOK_PAGES, "Invoice number 7391 is paid. 已付"), is_fast=False)
     popo = ScriptedModel(notebook_structure)
-    document = pipeline.run(open_source(path), Options(OvisReader(ovis, True), PopoStructurer(popo)))
+    document = converted(path, OvisReader(ovis, True), PopoStructurer(popo))
     ovis.generate([interface.self_test().request])
     popo.generate([asking.self_test().request])
     return SimpleNamespace(path=path, document=document, ovis=ovis.exchanges, popo=popo.exchanges)
@@ -44,11 +42,9 @@ def tiny_gguf(tiny, tmp_path_factory):
     from pageloom.inference.files.folder import Safetensors
     from pageloom.inference.files.to_gguf import convert
 
-    def converted(folder, needs):
+    def as_gguf(folder, needs):
         return convert(
             Safetensors(folder), tmp_path_factory.mktemp("gguf"), needs.quantization, lambda *progress: None
         )
 
-    return SimpleNamespace(
-        ovis=converted(tiny.ovis, interface.NEEDS), popo=converted(tiny.popo, asking.NEEDS)
-    )
+    return SimpleNamespace(ovis=as_gguf(tiny.ovis, interface.NEEDS), popo=as_gguf(tiny.popo, asking.NEEDS))

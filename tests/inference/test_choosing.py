@@ -9,7 +9,8 @@ from pageloom.inference.files.folder import inspect_folder
 from pageloom.inference.ladder import Ladder, SelfTest
 from pageloom.inference.planning import Needs, Plan, plan_local
 from pageloom.inference.protocol import OutOfMemoryError, Reply, Request, Stop
-from pageloom.jobs.models import Models, choose
+from pageloom.jobs.models import choose
+from pageloom.jobs.request import Models
 
 GB = 10**9
 

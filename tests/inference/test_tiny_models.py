@@ -13,7 +13,7 @@ import pageloom
 from pageloom.cli.main import main
 from pageloom.inference.files.folder import Safetensors
 from pageloom.inference.files.to_gguf import convert
-from pageloom.inference.protocol import Stop
+from pageloom.inference.protocol import Request, Stop
 from pageloom.structure.popo import wire
 from scripted import NOTEBOOK_MARKDOWN, without_picture_names
 
@@ -147,3 +147,16 @@ def test_prompt_beyond_the_context_is_cut_short(lesson, tiny_gguf):
     with load("llama", None, tiny_gguf.popo) as runtime:
         (reply,) = runtime.generate([replace(lesson.popo[0][0], prompt="7" * 3000)], Event())
     assert (reply.text, reply.stop) == ("", Stop.LENGTH)
+
+
+def test_llama_runs_a_model_without_a_projector(tiny_gguf):
+    from pageloom.inference.runtimes.llama import LlamaRuntime
+
+    logits = []
+    for projector in (tiny_gguf.popo.projector, None):
+        with closing(LlamaRuntime(tiny_gguf.popo.weights, projector, False, 2048)) as runtime:
+            runtime.generate(
+                [Request("A prompt that needs more than one batch. " * 20, max_tokens=0)], Event()
+            )
+            logits.append(runtime.next_logits().copy())
+    assert np.abs(logits[0] - logits[1]).max() < 0.01 < np.ptp(logits[0])

@@ -1,21 +1,31 @@
+import json
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import pageloom
+from pageloom.document.assemble import assemble
 from pageloom.document.structure import Level, Structure
 from pageloom.jobs import pipeline
-from pageloom.jobs.batch import convert_file
+from pageloom.jobs.conversion import convert_file
 from pageloom.jobs.inputs import Job, plan
-from pageloom.jobs.options import Options
+from pageloom.jobs.outcomes import Status
 from pageloom.jobs.page_ranges import PageRanges
+from pageloom.jobs.pipeline import Tools
+from pageloom.jobs.request import Request
 from pageloom.library.database import open_library
+from pageloom.reading.builtin import reader
 from pageloom.sources.source import open_source
 from pageloom.structure.candidates import heading_candidates
 from pageloom_resources import SAMPLE
 from readings import heading, outline, paged, paragraph
+
+
+def unheard(done, total):
+    pass
 
 
 class ScriptedReader:
@@ -42,22 +52,41 @@ class StaircaseStructurer:
 
 
 def test_another_reader_and_structurer_plug_in():
-    document = pipeline.run(
-        open_source(SAMPLE), Options(reader=ScriptedReader(), structurer=StaircaseStructurer())
+    source = open_source(SAMPLE)
+    document = assemble(
+        source.origin, *pipeline.read(source, Tools(ScriptedReader(), StaircaseStructurer()), [1, 2, 3])
     )
     assert outline(document) == [(1, "Topic A"), (2, "Topic B"), (3, "Topic C")]
     assert document.structurer == "staircase"
 
 
 def test_interrupted_conversion_resumes_at_its_page(tmp_path):
-    job, second = Job(SAMPLE, tmp_path / "sample"), ScriptedReader()
+    job, second = Job(SAMPLE, tmp_path, Path("sample")), ScriptedReader()
     with open_library() as db, pytest.raises(KeyboardInterrupt):
-        convert_file(job, Options(reader=ScriptedReader(interrupt_at=3)), db)
+        convert_file(job, Request(), Tools(ScriptedReader(interrupt_at=3)), db, unheard)
     assert not list(tmp_path.iterdir())
     with open_library() as db:
-        assert convert_file(job, Options(reader=second), db).error is None
+        assert convert_file(job, Request(), Tools(second), db, unheard).status is Status.CONVERTED
     assert second.asked == [3]
     assert (tmp_path / "sample.md").read_text().count("# Topic") == 3
+
+
+def test_failed_page_is_marked_and_the_rest_converts(tmp_path, monkeypatch):
+    survey_page = reader.survey_page
+    monkeypatch.setattr(
+        reader, "survey_page", lambda source, n, fonts: survey_page(source, n, fonts) if n != 2 else 1 / 0
+    )
+    job, request = Job(SAMPLE, tmp_path, Path("sample")), Request(formats=("md", "json"))
+    with open_library() as db:
+        outcome = convert_file(job, request, Tools(), db, unheard)
+        assert (outcome.status, outcome.pages) == (Status.FAILED, 3)
+        assert outcome.reason.startswith("Page 2 could not be read")
+        markdown = (tmp_path / "sample.md").read_text("utf-8")
+        assert re.search(r"2\.1 Water.*⚠ Page 2 could not be read.*3 Next year", markdown, re.DOTALL)
+        findings = json.loads((tmp_path / "sample.json").read_bytes())["findings"]
+        assert [(f["kind"], f["page"]) for f in findings] == [("page_failed", 2)]
+        monkeypatch.setattr(reader, "survey_page", survey_page)
+        assert convert_file(job, request, Tools(), db, unheard).status is Status.CONVERTED
 
 
 def test_full_disk_leaves_the_earlier_output(tmp_path, sample, monkeypatch):
@@ -114,7 +143,11 @@ def test_plan_mirrors_folders_and_keeps_names_apart(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     jobs = plan([tmp_path, tmp_path / "a.pdf"], tmp_path / "out")
-    assert {job.source.relative_to(tmp_path): job.base.relative_to(tmp_path / "out") for job in jobs} == {
+    assert {
+        job.source.relative_to(tmp_path): job.base.relative_to(tmp_path / "out")
+        for job in jobs
+        if not job.excuse
+    } == {
         Path("a.pdf"): Path("a.pdf"),
         Path("A.PNG"): Path("A.PNG"),
         Path("b.v2.PDF"): Path("b.v2"),

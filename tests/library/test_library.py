@@ -1,27 +1,135 @@
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from sqlite_utils import Database, Migrations
 
 import pageloom
 from pageloom.document.assemble import assemble
+from pageloom.document.edits import Edit, SetText, anchor_of
 from pageloom.library.database import library_path, open_library
-from pageloom.library.documents import StoredDocument, kept_documents
+from pageloom.library.documents import StoredDocument
+from pageloom.library.entries import Entries, State
+from pageloom.library.history import History
+from pageloom.library.loading import load, refresh_index
 from pageloom.library.migrations import FORMAT_VERSION, migrate
-from readings import ORIGIN, figure, heading, paged, paragraph, structure_of, table
+from pageloom.library.search import find
+from readings import ORIGIN, figure, heading, paged, paragraph, shelve, structure_of, table
 
 
 def test_kept_document_comes_back_whole():
     readings = paged([heading("1 范围", 14), paragraph(), figure()], [table([["a", "b"], ["1", "2"]])])
-    structure = structure_of(readings)
     with open_library() as db:
-        stored = StoredDocument(db, "one")
-        stored.commit_page(readings[1])
-        stored.keep(ORIGIN, readings, structure)
-        stored.discard_unless_kept()
+        StoredDocument(db, shelve(db, readings).reading).discard_unless_kept()
     with open_library() as db:
-        assert [each.load() for each in kept_documents(db)] == [assemble(ORIGIN, readings, structure)]
+        assert [load(db, each) for each in Entries(db).where()] == [
+            assemble(ORIGIN, readings, structure_of(readings))
+        ]
+
+
+@pytest.mark.parametrize(
+    "released", sorted(Path(__file__).with_name("released").glob("*.sqlite")), ids=lambda path: path.stem
+)
+def test_library_of_an_earlier_release_opens_whole(released):
+    shutil.copyfile(released, library_path())
+    with open_library() as db:
+        (entry,) = Entries(db).where()
+        assert (entry.name, entry.state, entry.page_count, entry.place) == (
+            "sample.pdf",
+            State.DONE,
+            3,
+            Path("sample"),
+        )
+        document = load(db, entry)
+        assert pageloom.to_markdown(document) == released.with_suffix(".md").read_text("utf-8")
+        assert [data[:4] for data in document.pictures.values()] == [b"\x89PNG"]
+        refresh_index(db)
+        assert [hit.page for hit in find(db, "east fence")] == [3]
+
+
+def retype(block, text):
+    return Edit((SetText(anchor_of(block), block.text, text),))
+
+
+def test_undo_and_redo_outlive_the_connection():
+    readings = paged([paragraph("one"), paragraph("two")])
+    first, second = readings[0].blocks
+
+    def texts(step):
+        with open_library() as db:
+            step(History(db, entry.id))
+        with open_library() as db:
+            return " ".join(node.text for node in load(db, entry).body)
+
+    with open_library() as db:
+        entry = shelve(db, readings)
+    assert texts(lambda history: history.add(retype(first, "uno"))) == "uno two"
+    assert texts(lambda history: history.add(retype(second, "dos"))) == "uno dos"
+    assert texts(lambda history: history.go_to(0)) == "one two"
+    assert texts(lambda history: history.go_to(1)) == "uno two"
+    assert texts(lambda history: history.add(retype(second, "due"))) == "uno due"
+    assert texts(lambda history: history.go_to(9)) == "uno due"
+
+
+def test_removal_leaves_no_text_but_spares_a_copy(home):
+    readings = paged([heading("Quince", 14), paragraph("The password is marmalade.")])
+    with open_library() as db:
+        entry, copy = shelve(db, readings), shelve(db, readings)
+        History(db, entry.id).add(retype(readings[0].blocks[1], "The password is gooseberry."))
+        refresh_index(db)
+        Entries(db).remove(entry.id)
+        assert "marmalade" in pageloom.to_markdown(load(db, copy))
+        Entries(db).remove(copy.id)
+        stored = b"".join(path.read_bytes() for path in home.iterdir()).lower()
+    assert [word for word in (b"marmalade", b"gooseberry", b"quince", b"test.pdf") if word in stored] == []
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        ("预算", ["p2-b2"]),
+        ("年度预算 2024", ["p2-b2"]),
+        ("算预", []),
+        ("CAFE", ["p1-b3"]),
+        ("caf", ["p1-b3"]),
+        ("catering", ["p1-b1"]),
+        ("catering lunch", ["p1-b2"]),
+        ('"noon at"', []),
+        ("1,250.00", ["p1-b3"]),
+        ("1,25", []),
+        ('lunch OR NEAR( * " text:', []),
+        ("'; DROP TABLE --", []),
+        ("***", []),
+    ],
+)
+def test_search(query, found):
+    readings = paged(
+        [
+            heading("1 Catering", 14),
+            paragraph("Lunch is at noon."),
+            paragraph("The café costs 1,250.00 a month."),
+        ],
+        [heading("2 财务", 14), paragraph("公司2024年度预算已获批准。")],
+    )
+    with open_library() as db:
+        shelve(db, readings)
+        refresh_index(db)
+        assert [hit.block for hit in find(db, query)] == found
+
+
+def test_search_follows_corrections():
+    readings = paged([paragraph("Lunch is at noon.")])
+    with open_library() as db:
+        entry = shelve(db, readings)
+        refresh_index(db)
+        History(db, entry.id).add(retype(readings[0].blocks[0], "Supper is at noon."))
+        refresh_index(db)
+        assert (find(db, "lunch"), [hit.excerpt for hit in find(db, "supper")]) == (
+            [],
+            ["Supper is at noon."],
+        )
 
 
 def test_new_library_has_the_current_format_and_is_private():

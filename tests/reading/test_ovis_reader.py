@@ -10,16 +10,13 @@ from pageloom.document.reading import Kind
 from pageloom.inference.ladder import Ladder
 from pageloom.inference.planning import Plan
 from pageloom.inference.protocol import Stop
-from pageloom.jobs import pipeline
-from pageloom.jobs.options import Options
 from pageloom.reading.builtin.lines import OCR, TEXT_LAYER
 from pageloom.reading.ovis.dialect import parse_page
 from pageloom.reading.ovis.merge import merge
 from pageloom.reading.ovis.reader import OvisReader
 from pageloom.reading.ovis.witness import Witness
-from pageloom.sources.source import open_source
 from printing import PROSE, doubts, grid, scanned, texts, typeset
-from readings import block, paged, paragraph, table
+from readings import block, converted, paged, paragraph, table
 from scripted import ScriptedModel, in_turn
 
 TOTAL = "The invoice comes to 4,815 euros, payable within thirty days of delivery."
@@ -150,7 +147,7 @@ def test_dropped_row_is_restored(reader):
 def read(tmp_path):
     def run(model, pdf=None, every_page=True):
         (pdf or typeset(f"<p>{PROSE}</p><p style='margin-top: 400px'>{TOTAL}</p>")).save(tmp_path / "a.pdf")
-        return pipeline.run(open_source(tmp_path / "a.pdf"), Options(OvisReader(model, every_page)))
+        return converted(tmp_path / "a.pdf", OvisReader(model, every_page))
 
     return run
 

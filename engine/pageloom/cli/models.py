@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pageloom.inference.files.catalogue import Format, Release
 
 _NAME = click.Choice(["ovis", "popo"])
+_ANY_NAME = click.Choice(["ovis", "popo", "summary"])
 _format_option = click.option(
     "--format", "form", type=click.Choice(["auto", "gguf", "safetensors"]), default="auto",
     help="gguf is for llama.cpp, safetensors for transformers; auto goes by what is installed.",
@@ -19,7 +20,7 @@ _format_option = click.option(
 
 @click.group()
 def models() -> None:
-    """Install, check and remove OvisOCR2 (ovis) and MinerU-Popo (popo)."""
+    """Install, check and remove OvisOCR2 (ovis), MinerU-Popo (popo) and a model for summaries."""
 
 
 @models.command("list")
@@ -28,8 +29,10 @@ def list_models() -> None:
     from pageloom.inference.files import store
     from pageloom.inference.files.catalogue import catalogue
 
-    for name, entry in catalogue().items():
-        click.echo(f"{name}: {entry.title} {entry.purpose}. Licence: {entry.licence}.")
+    purposes = {name: f"{e.title} {e.purpose}. Licence: {e.licence}." for name, e in catalogue().items()}
+    purposes[store.SUMMARY] = "any instruction model that you import writes summaries."
+    for name, purpose in purposes.items():
+        click.echo(f"{name}: {purpose}")
         manifests = store.manifests(name)
         for form, manifest in manifests.items():
             size = store.gigabytes(sum(file.size for file in manifest.files))
@@ -60,33 +63,32 @@ def download(names: tuple[str, ...], form: str) -> None:
 @models.command("import")
 @click.argument("folder", type=click.Path(path_type=Path))
 @_format_option
-def import_models(folder: Path, form: str) -> None:
+@click.option("--summary", is_flag=True, help="The folder holds an instruction model, to write summaries.")
+def import_models(folder: Path, form: str, summary: bool) -> None:
     """Copy in a model's folder, or the models folder of another computer."""
     from pageloom.cli.terminal import progress_bar
     from pageloom.inference.files import install
 
     with progress_bar(in_bytes=True) as progress:
-        names = install.import_folder(folder, _formats(form), progress)
+        if summary:
+            install.import_summary_model(folder, progress)
+        names = ["summary"] if summary else install.import_folder(folder, _formats(form), progress)
     for name in names:
         _report_installed(name)
 
 
 @models.command()
-@click.argument("names", nargs=-1, type=_NAME)
+@click.argument("names", nargs=-1, type=_ANY_NAME)
 def verify(names: tuple[str, ...]) -> None:
     """Compare the installed files with their checksums."""
     from pageloom.cli.terminal import progress_bar
     from pageloom.inference.files import store
 
     damaged = []
-    for name in names or _NAME.choices:
+    for name in names or [*_NAME.choices, *[store.SUMMARY] * bool(store.manifests(store.SUMMARY))]:
         manifests = store.manifests(name)
         with progress_bar(in_bytes=True) as progress:
-            faulty = [
-                p
-                for form, m in manifests.items()
-                for p in store.faulty_files(store.models_folder() / name / form, m, progress)
-            ]
+            faulty = store.damaged_files(name, progress)
         state = "; ".join(f"{path} is missing or changed" for path in faulty) or "intact"
         click.echo(f"{name}: {state if manifests else 'not installed'}")
         damaged += [name] * bool(faulty)
@@ -95,7 +97,7 @@ def verify(names: tuple[str, ...]) -> None:
 
 
 @models.command()
-@click.argument("names", nargs=-1, required=True, type=_NAME)
+@click.argument("names", nargs=-1, required=True, type=_ANY_NAME)
 def remove(names: tuple[str, ...]) -> None:
     """Delete installed models, and any unfinished download of them."""
     from pageloom.inference.files import store

@@ -1,42 +1,70 @@
-"""The options that choose models, which several commands share."""
+"""The options that several commands share."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
+from pageloom.export.formats import FORMATS, parse_formats
+from pageloom.jobs.page_ranges import PageRanges
+from pageloom.jobs.request import CHOICES, PATIENCE, Models, Request
+
 Command = TypeVar("Command", bound=Callable[..., None])
 
-_MODEL_OPTIONS = (
+PATH = click.Path(path_type=Path, readable=False)  # an unreadable input costs only itself
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _choice(name: str, purpose: str) -> Callable[[Any], Any]:
+    return click.option(f"--{name}", type=click.Choice(CHOICES[name]), default="auto", help=purpose)
+
+
+def output_option(required: bool = True) -> Callable[[Command], Command]:
+    return click.option("-o", "--output", metavar="DIR", required=required, type=PATH, help="Where to write.")
+
+
+writing_options = _together(
+    click.option("--to", "formats", metavar="LIST", default="md", help=f"Any of {','.join(FORMATS)}."),
+    click.option("--password", help="For encrypted PDFs. Empty means none."),
+    click.option("--overwrite", is_flag=True, help="Also replace files that are not ours, or were changed."),
+)
+reading_options = _together(
+    click.option("--pages", metavar="RANGES", help="Only these pages, such as 1-5,9."),
+    click.option("--keep", is_flag=True, help="Leave the documents in the library, to search and correct."),
     click.option(
-        "--reader",
-        type=click.Choice(["auto", "builtin", "ovis"]),
-        default="auto",
-        help="What reads the pages.",
+        "--timeout", metavar="SECONDS", type=click.FloatRange(min=1), default=PATIENCE,
+        help="Give up on a file that makes no progress for this long.",
     ),
-    click.option(
-        "--structure",
-        type=click.Choice(["auto", "rules", "popo"]),
-        default="auto",
-        help="What decides levels and joins.",
-    ),
-    click.option(
-        "--device", type=click.Choice(["auto", "cuda", "cpu"]), default="auto", help="Where the models run."
-    ),
-    click.option(
-        "--runtime",
-        type=click.Choice(["auto", "llama", "transformers"]),
-        default="auto",
-        help="What runs them.",
-    ),
+)  # fmt: skip
+reader_options = _together(
+    _choice("reader", "What reads the pages."),
     click.option(
         "--ocr-model", metavar="SOURCE", help="OvisOCR2's folder, or the /v1 address of your own server."
     ),
-    click.option("--structure-model", metavar="SOURCE", help="The same for MinerU-Popo."),
+)
+model_options = _together(
+    _choice("structure", "What decides levels and joins."),
+    click.option("--structure-model", metavar="SOURCE", help="MinerU-Popo's folder, or your own server."),
+    _choice("summaries", "What writes the summaries."),
+    click.option(
+        "--summary-model", metavar="SOURCE", help="An instruction model's folder, or your own server."
+    ),
+    _choice("device", "Where the models run."),
+    _choice("runtime", "What runs them."),
 )
 
 
-def model_options(command: Command) -> Command:
-    for option in reversed(_MODEL_OPTIONS):
-        command = option(command)
-    return command
+def request_from(options: dict[str, Any]) -> Request:
+    models = Models(**{name: options.pop(name) for name in Models.__dataclass_fields__ if name in options})
+    pages = options.pop("pages", None)
+    selection = PageRanges() if pages is None else PageRanges.parse(pages)
+    return Request(models, parse_formats(options.pop("formats")), selection, **options)

@@ -1,42 +1,77 @@
-"""Runs a batch in a terminal: a progress bar, and one line for each file."""
+"""Runs a batch in a terminal: a progress bar, one line for each file, and the report."""
 
+import signal
+import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import click
 
 from pageloom.cli.terminal import one_line, progress_bar
-from pageloom.export.formats import output_paths
-from pageloom.jobs.batch import Outcome, convert_file
-from pageloom.jobs.inputs import Job, plan
-from pageloom.jobs.options import Options
-from pageloom.library.database import open_library
+from pageloom.errors import OutputError
+from pageloom.jobs.batch import Batch, write_report
+from pageloom.jobs.inputs import Job
+from pageloom.jobs.outcomes import REPORT_NAME, Outcome, Status
+from pageloom.jobs.request import Request
+from pageloom.jobs.watching import Arrivals
+from pageloom.jobs.workers import Worker
 
 
-def convert_all(inputs: Sequence[Path], output: Path, options: Options) -> bool:
-    """Whether every page of every input was converted."""
-    jobs = plan(inputs, output)
-    all_converted = True
-    with open_library() as db:
-        for number, job in enumerate(jobs, start=1):
-            with progress_bar() as progress:
-                outcome = convert_file(
-                    job, options, db, partial(progress, f"{number}/{len(jobs)} {job.source.name}")
-                )
-            if outcome.pages:
-                click.echo(one_line(_summary(job, options, outcome)))
-            if outcome.error:
-                click.echo(one_line(f"{job.source}: {outcome.error}"), err=True)
-                all_converted = False
-    return all_converted
+def convert_all(jobs: Sequence[Job], request: Request, report_folder: Path | None) -> bool:
+    """Whether nothing failed."""
+    with Worker() as worker:
+        outcomes = list(_converted(Batch(worker, request), jobs))
+    counts = Counter(outcome.status for outcome in outcomes)
+    if report_folder:
+        click.echo(", ".join(f"{counts[status]} {status}" for status in Status))
+        write_report(outcomes, report_folder / REPORT_NAME)
+        click.echo(one_line(f"Report: {report_folder / REPORT_NAME}"))
+    return not counts[Status.FAILED]
 
 
-def _summary(job: Job, options: Options, outcome: Outcome) -> str:
-    written = ", ".join(map(str, output_paths(job.base, options.formats)))
-    counts = Counter(finding.kind.replace("_", " ") for finding in outcome.findings)
-    findings = (
-        "; findings: " + ", ".join(f"{count} {kind}" for kind, count in counts.items()) if counts else ""
-    )
-    return f"{job.source} -> {written} ({outcome.pages} page{'s' * (outcome.pages != 1)}{findings})"
+def watch_folder(arrivals: Arrivals, request: Request, output: Path) -> None:
+    outcomes: dict[Path, Outcome] = {}
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # as a service manager stops it
+    with Worker(background=True) as worker, suppress(KeyboardInterrupt):
+        batch = Batch(worker, request)
+        click.echo(one_line(f"Watching; results go to {output}. Ctrl+C stops."))
+        while True:
+            if jobs := arrivals.poll():
+                # A file that passed through under another name while it was being copied needs no row.
+                outcomes = {
+                    p: o
+                    for p, o in outcomes.items()
+                    if o.status is not Status.SKIPPED or o.outputs or p in arrivals
+                }
+                outcomes |= {outcome.source: outcome for outcome in _converted(batch, jobs)}
+                try:
+                    write_report(list(outcomes.values()), output / REPORT_NAME)
+                except OutputError as error:  # it may be open in a spreadsheet
+                    click.echo(one_line(str(error)), err=True)
+            time.sleep(0.5)
+
+
+def _converted(batch: Batch, jobs: Sequence[Job]) -> Iterator[Outcome]:
+    for number, job in enumerate(jobs, start=1):
+        with progress_bar() as progress:
+            outcome = batch.convert(job, partial(progress, f"{number}/{len(jobs)} {job.source.name}"))
+        show(outcome)
+        yield outcome
+
+
+def show(outcome: Outcome) -> None:
+    if outcome.status is Status.SKIPPED:
+        click.echo(one_line(f"{outcome.source}: skipped, {outcome.reason}"))
+    elif outcome.pages:
+        written = ", ".join(map(str, outcome.outputs)) or "the library"
+        findings = f"; findings: {outcome.findings_in_words}" * bool(outcome.findings)
+        click.echo(
+            one_line(
+                f"{outcome.source} -> {written} ({outcome.pages} page{'s' * (outcome.pages != 1)}{findings})"
+            )
+        )
+    if outcome.status is Status.FAILED:
+        click.echo(one_line(f"{outcome.source}: {outcome.reason}"), err=True)

@@ -19,6 +19,26 @@ class Doubt(StrEnum):
     MODEL_FALLBACK = "model_fallback"
     STRUCTURERS_DISAGREE = "structurers_disagree"
     UNCERTAIN_JOIN = "uncertain_join"
+    OTHER_SOURCE = "other_source"
+    PICTURE_MISSING = "picture_missing"
+    EDIT_NOT_APPLIED = "edit_not_applied"
+
+
+class Question(StrEnum):
+    IS_HEADING = "is_heading"
+    PARENT = "parent"
+    CONTINUATION = "continuation"
+    OWNER = "owner"
+    TABLE_ABOVE = "table_above"
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What another structurer says of a block: which other block it belongs with, if any."""
+
+    question: Question
+    block: str | None = None
+    cut_columns: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,3 +50,4 @@ class Finding:
     page: int | None = None
     block: str | None = None
     readings: tuple[str, ...] = ()
+    other_answer: Answer | None = None

@@ -27,9 +27,10 @@ class Kind(StrEnum):
     FOOTER = "footer"
     PAGE_NUMBER = "page_number"
     WATERMARK = "watermark"
+    LEFT_OUT = "left_out"  # by the user
 
 
-FURNITURE = frozenset({Kind.HEADER, Kind.FOOTER, Kind.PAGE_NUMBER, Kind.WATERMARK})
+FURNITURE = frozenset({Kind.HEADER, Kind.FOOTER, Kind.PAGE_NUMBER, Kind.WATERMARK, Kind.LEFT_OUT})
 VISUALS = frozenset({Kind.TABLE, Kind.FIGURE})
 
 
@@ -62,10 +63,15 @@ class Block:
     look: Look | None = None
     tagged_level: int | None = None  # from a tagged PDF's H1 to H6
     box_estimated: bool = False
+    scanned_lines: tuple[tuple[Box, str], ...] = ()  # where OCR read it, for a searchable copy
 
     @property
     def text(self) -> str:
         return plain(self.spans)
+
+    @property
+    def all_text(self) -> str:
+        return " ".join(cell.text for cell in self.table.cells if cell.spans) if self.table else self.text
 
     @property
     def parts(self) -> list[Spans]:

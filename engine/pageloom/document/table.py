@@ -1,9 +1,10 @@
 """A table as a grid in which every slot is covered by exactly one cell."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from pageloom.document.geometry import Box
-from pageloom.document.text import Spans, is_number, plain
+from pageloom.document.text import Spans, is_number, join_lines, plain
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,9 @@ class Cell:
     def text(self) -> str:
         return plain(self.spans)
 
+    def continued_by(self, rest: "Cell", rows: int) -> "Cell":
+        return replace(self, spans=join_lines(self.spans, rest.spans), row_span=self.row_span + rows)
+
 
 @dataclass(frozen=True, slots=True)
 class Table:
@@ -35,6 +39,29 @@ class Table:
     @property
     def column_count(self) -> int:
         return max(cell.column + cell.column_span for cell in self.cells)
+
+    def with_text(self, change: Callable[[Spans], Spans]) -> "Table":
+        cells = (c if (spans := change(c.spans)) is c.spans else replace(c, spans=spans) for c in self.cells)
+        return Table(tuple(cells), self.header_rows)
+
+    def spread_over(self, page: int, box: Box) -> "Table":
+        """For cells that have no box of their own: each gets an even share of the table's."""
+        width, height = box.width / self.column_count, box.height / self.row_count
+        slots = (Box(c.column, c.row, c.column + c.column_span, c.row + c.row_span) for c in self.cells)
+        boxes = (slot.scaled(width, height).moved(box.left, box.top).clipped(box) for slot in slots)
+        cells = (replace(cell, page=page, box=place) for cell, place in zip(self.cells, boxes, strict=True))
+        return Table(tuple(cells), self.header_rows)
+
+    def excerpt(self, rows: range, with_header: bool = True) -> "Table":
+        """Those rows as a table of their own. A cell that reaches into them is cut to fit."""
+        header = range(min(self.header_rows, rows.start) if with_header else 0)
+        cells = [
+            replace(cell, row=first - part.start + offset, row_span=end - first)
+            for part, offset in ((header, 0), (rows, len(header)))
+            for cell in self.cells
+            if (first := max(cell.row, part.start)) < (end := min(cell.row + cell.row_span, part.stop))
+        ]
+        return Table(tuple(cells), len(header) + max(min(self.header_rows, rows.stop) - rows.start, 0))
 
     def rows(self) -> list[list[Cell]]:
         """For each row, the cells that start in it."""

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from pageloom.document.structure import TableJoin
 from pageloom.document.table import Cell, Table
-from pageloom.document.text import join_lines
 
 
 def merge_tables(first: Table, parts: Sequence[tuple[TableJoin, Table]]) -> Table:
+    if not parts:
+        return first
     width = max(table.column_count for table in (first, *(table for _, table in parts)))
     cells, height = _widened(first, width), first.row_count
     for join, table in parts:
@@ -52,9 +53,5 @@ def _rejoin_cut_cells(upper: list[Cell], height: int, lower: list[Cell], cut: tu
     absorbed = [cell for cell in fitting if same_row or cell.column in cut]
     for cell in absorbed:
         index = above[cell.column, cell.column_span]
-        upper[index] = replace(
-            upper[index],
-            spans=join_lines(upper[index].spans, cell.spans),
-            row_span=upper[index].row_span + cell.row_span - same_row,
-        )
+        upper[index] = upper[index].continued_by(cell, cell.row_span - same_row)
     return [replace(cell, row=cell.row - same_row) for cell in lower if cell.row or cell not in absorbed]

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from itertools import accumulate
+from operator import attrgetter
 
 _CJK = (
     "\u2e80-\u2fdf\u3000-\u30ff\u31f0-\u31ff\u3400-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff9f"
@@ -39,15 +40,21 @@ class Span:
 
 
 Spans = tuple[Span, ...]
+_STYLE = attrgetter(*(field.name for field in fields(Span) if field.name != "text"))
 
 
 def plain(spans: Iterable[Span]) -> str:
-    return "".join(span.text for span in spans)
+    return "".join([span.text for span in spans])
 
 
 def squeeze(text: str) -> str:
     """Letters and digits only, case-folded: the form in which two readings are compared."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def without_controls(text: str) -> str:
+    """With a visible sign for each character that XML cannot hold."""
+    return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "\ufffd", text)
 
 
 def is_number(text: str) -> bool:
@@ -78,7 +85,7 @@ def coalesce(spans: Iterable[Span]) -> Spans:
     """Merge neighbours of one style and drop empty spans."""
     merged: list[Span] = []
     for span in spans:
-        if merged and not span.math and replace(merged[-1], text=span.text) == span:
+        if merged and not span.math and _STYLE(merged[-1]) == _STYLE(span):
             merged[-1] = replace(span, text=merged[-1].text + span.text)
         elif span.text:
             merged.append(span)
@@ -104,9 +111,9 @@ def join_lines(upper: Spans, lower: Spans) -> Spans:
     if tail[-1] in "-‐" and not last.math and tail[-2:-1].isalnum():
         hyphen = replace(last, text=tail[-1], line_end_hyphen=True)
         return coalesce([*kept, replace(last, text=last.text[:-1]), hyphen, *lower])
-    closed_up = tail[-1] in "—–/" and tail[-2:-1].strip() != ""
+    is_closed = tail[-1] in "—–/" and tail[-2:-1].strip() != ""
     inside_address = last.link is not None and last.link == lower[0].link and tail.split()[-1] in last.link
-    if closed_up or CJK.match(tail[-1]) or CJK.match(head) or (inside_address and "/" in tail):
+    if is_closed or CJK.match(tail[-1]) or CJK.match(head) or (inside_address and "/" in tail):
         return coalesce([*upper, *lower])
     return coalesce([*upper, space_between(last, lower[0]), *lower])
 
@@ -120,6 +127,17 @@ def space_between(left: Span, right: Span) -> Span:
         code=left.code and right.code,
         struck=left.struck and right.struck,
         link=left.link if left.link == right.link else None,
+    )
+
+
+def closed_up(spans: Spans, word_breaks: Container[str]) -> Spans:
+    """Without the line-end hyphens that are not real."""
+    if len(spans) == 1 and spans[0].text and not spans[0].line_end_hyphen:
+        return spans
+    return coalesce(
+        replace(span, line_end_hyphen=False) if span.line_end_hyphen else span
+        for index, span in enumerate(spans)
+        if not (span.line_end_hyphen and broken_word(spans, index) in word_breaks)
     )
 
 

@@ -52,11 +52,22 @@ class Origin:
     path: PurePath
     sha256: str
     findings: tuple[Finding, ...] = ()
+    has_pages: bool = True  # another tool's result has none
 
     @property
     def name(self) -> str:
-        """As valid text, which a file name need not be."""
-        return self.path.name.encode("utf-8", "replace").decode()
+        return printable(self.path.name)
+
+
+def printable(name: object) -> str:
+    """As valid text, which a file name need not be."""
+    return str(name).encode("utf-8", "replace").decode()
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    text: str
+    by: str  # "extractive" or "model"
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +79,9 @@ class Document:
     furniture: tuple[Node, ...]
     findings: tuple[Finding, ...]
     pictures: Mapping[str, bytes] = field(repr=False)
+    summaries: Mapping[str, Summary] = field(
+        default_factory=dict, repr=False
+    )  # a model's, by a hash of their subject
 
     def walk(self) -> Iterator[Node]:
         """Every node of the body, in reading order."""

@@ -1,1 +1,1 @@
-"""One module for each format, and the safe writing of their files."""
+"""One module for each format."""

@@ -1,15 +1,48 @@
 """The output formats, and the files that each makes of a document."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
 from pathlib import Path
 
-from pageloom.document.tree import Document
+from pageloom.document.tree import Document, printable
 from pageloom.errors import UsageError
-from pageloom.export.json import to_json_text
-from pageloom.export.markdown import to_markdown_text
 
 PICTURE_FOLDER_SUFFIX = "_pictures"
-FORMATS: dict[str, Callable[[Document, str], str]] = {"md": to_markdown_text, "json": to_json_text}
+
+
+@dataclass(frozen=True)
+class Format:
+    suffix: str
+    module: str  # with a function `render`; imported on use, since some bring large libraries
+    links_pictures: bool = False
+    has_summaries: bool = False
+
+
+FORMATS = {
+    "md": Format(".md", "markdown", links_pictures=True),
+    "json": Format(".json", "json", links_pictures=True, has_summaries=True),
+    "docx": Format(".docx", "docx.writer"),
+    "xlsx": Format(".xlsx", "xlsx"),
+    "html": Format(".html", "html"),
+    "pdf": Format(".pdf", "pdf"),
+    "chunks": Format(".jsonl", "chunks", has_summaries=True),
+    "popo": Format(".popo.json", "popo", has_summaries=True),
+}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a format may need besides the tree."""
+
+    picture_folder: str = ""
+    password: str | None = field(default=None, repr=False)
+
+
+def parse_formats(text: str) -> tuple[str, ...]:
+    formats = tuple(dict.fromkeys(text.lower().replace(",", " ").split()))
+    check_formats(formats)
+    return formats
 
 
 def check_formats(formats: Sequence[str]) -> None:
@@ -20,18 +53,27 @@ def check_formats(formats: Sequence[str]) -> None:
 
 def output_paths(base: Path, formats: Sequence[str]) -> list[Path]:
     """`base` is the output folder and the stem, which may itself contain dots."""
-    return [base.with_name(f"{base.name}.{name}") for name in formats]
+    return [base.with_name(base.name + FORMATS[name].suffix) for name in formats]
 
 
 def picture_folder(stem: str) -> str:
-    return stem.encode("utf-8", "replace").decode().replace("?", "_") + PICTURE_FOLDER_SUFFIX
+    return printable(stem).replace("?", "_") + PICTURE_FOLDER_SUFFIX
 
 
-def render_files(document: Document, base: Path, formats: Sequence[str]) -> dict[Path, bytes]:
+def render(document: Document, name: str, setting: Setting) -> bytes:
+    return bytes(import_module(f"pageloom.export.{FORMATS[name].module}").render(document, setting))
+
+
+def render_files(
+    document: Document, base: Path, formats: Sequence[str], password: str | None = None
+) -> dict[Path, bytes]:
     """Pictures come first, so that no file is ever written before one that it refers to."""
     folder = picture_folder(base.name)
     shown = [*document.walk(), *(document.furniture if "json" in formats else ())]
-    files = {base.parent / folder / name: document.pictures[name] for node in shown if (name := node.picture)}
+    linked = shown if any(FORMATS[name].links_pictures for name in formats) else []
+    files = {
+        base.parent / folder / name: document.pictures[name] for node in linked if (name := node.picture)
+    }
     for name, path in zip(formats, output_paths(base, formats), strict=True):
-        files[path] = FORMATS[name](document, folder).encode()
+        files[path] = render(document, name, Setting(folder, password))
     return files

@@ -8,6 +8,8 @@ from msgspec import Meta, Struct
 from pageloom.document import reading, table, text, tree
 from pageloom.document.findings import Doubt
 from pageloom.document.reading import Kind
+from pageloom.enrichment.summaries import node_subjects
+from pageloom.export.formats import Setting
 
 _Share = Annotated[float, Meta(ge=0, le=1)]
 Box = Annotated[
@@ -72,6 +74,13 @@ class Table(Struct):
     cells: list[Cell]
 
 
+class Summary(Struct):
+    """No part of the document's text. `by` is "extractive" or "model"."""
+
+    text: str
+    by: str
+
+
 class Node(Struct, omit_defaults=True):
     """A heading with its section, a list item with its sub-items, a figure or table with its captions
     and notes, or a leaf. It has several blocks where it was joined across a break."""
@@ -86,6 +95,7 @@ class Node(Struct, omit_defaults=True):
     table: Table | None = None
     picture: Annotated[str, Meta(description="A path relative to the JSON file.")] | None = None
     decided_by: tuple[str, ...] = ()
+    summary: Summary | None = None
     children: tuple["Node", ...] = ()
 
 
@@ -100,7 +110,8 @@ class Finding(Struct):
 
 
 class Document(Struct):
-    """A converted document. `furniture` holds running headers, footers, page numbers and watermarks."""
+    """A converted document. `furniture` holds running headers, footers, page numbers, watermarks, and what
+    the user left out."""
 
     format: Literal["pageloom"]
     version: Literal[1]
@@ -112,18 +123,20 @@ class Document(Struct):
     findings: list[Finding]
 
 
-def to_json_text(document: tree.Document, picture_folder: str) -> str:
+def render(document: tree.Document, setting: Setting) -> bytes:
+    picture_folder = setting.picture_folder
+    summaries = {name: subject.summary(document) for name, subject in node_subjects(document).items()}
     published = Document(
         format="pageloom",
         version=1,
         source=document.origin.name,
         structurer=document.structurer,
         pages=msgspec.convert(document.pages, list[Page], from_attributes=True),
-        body=[_node(node, picture_folder) for node in document.body],
-        furniture=[_node(node, picture_folder) for node in document.furniture],
+        body=[_node(node, picture_folder, summaries) for node in document.body],
+        furniture=[_node(node, picture_folder, {}) for node in document.furniture],
         findings=msgspec.convert(document.findings, list[Finding], from_attributes=True),
     )
-    return _formatted(published)
+    return _formatted(published).encode()
 
 
 def schema_text() -> str:
@@ -135,7 +148,8 @@ def _formatted(value: Document | dict[str, Any]) -> str:
     return msgspec.json.format(msgspec.json.encode(value), indent=1).decode() + "\n"
 
 
-def _node(node: tree.Node, picture_folder: str) -> Node:
+def _node(node: tree.Node, picture_folder: str, summaries: dict[str, tree.Summary]) -> Node:
+    summary = summaries.get(node.id)
     return Node(
         id=node.id,
         kind=node.kind,
@@ -147,7 +161,8 @@ def _node(node: tree.Node, picture_folder: str) -> Node:
         table=_table(node.table) if node.table else None,
         picture=f"{picture_folder}/{node.picture}" if node.picture else None,
         decided_by=node.decided_by,
-        children=tuple(_node(child, picture_folder) for child in node.children),
+        summary=Summary(summary.text, summary.by) if summary and summary.text else None,
+        children=tuple(_node(child, picture_folder, summaries) for child in node.children),
     )
 
 

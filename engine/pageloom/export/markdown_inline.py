@@ -6,20 +6,12 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
-from urllib.parse import quote
 
 from pageloom.document.text import Span, Spans, coalesce, plain
+from pageloom.export.html_inline import TAGS, address, inline_html
 
 _SPECIAL = re.compile(r"[\\`*\[\]<|$~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"[#>+=:-]|\d+(?=[.)](?:\s|$))")
-_TAGS = {
-    "bold": "strong",
-    "italic": "em",
-    "struck": "del",
-    "superscript": "sup",
-    "subscript": "sub",
-    "code": "code",
-}
 
 
 def escape(text: str) -> str:
@@ -40,10 +32,6 @@ def latex(formula: str) -> str:
     for unsafe, safe in (("\\|", "\\Vert "), ("|", "\\vert "), ("<", "\\lt "), ("](", "] ("), ("`", "'")):
         formula = formula.replace(unsafe, safe)
     return re.sub(r"(?<!\\)\$", r"\\$", formula).strip()
-
-
-def address(target: str) -> str:
-    return quote(target, safe="/:?=#%+,;@!&")
 
 
 def to_markdown(spans: Spans, footnote_labels: Mapping[str, str]) -> str:
@@ -84,7 +72,7 @@ def _marked(span: Span, core: str, before: str, after: str) -> str:
     text = _code(core) if span.code and before != "`" else escape(core)
     for style in ("superscript", "subscript", "struck"):
         if getattr(span, style):
-            text = f"<{_TAGS[style]}>{text}</{_TAGS[style]}>"
+            text = f"<{TAGS[style]}>{text}</{TAGS[style]}>"
     if not (span.bold or span.italic):
         return text
     if _can_delimit(text[0], before) and _can_delimit(text[-1], after):
@@ -92,7 +80,7 @@ def _marked(span: Span, core: str, before: str, after: str) -> str:
         return stars + text + stars
     for style in ("italic", "bold"):
         if getattr(span, style):
-            text = f"<{_TAGS[style]}>{text}</{_TAGS[style]}>"
+            text = f"<{TAGS[style]}>{text}</{TAGS[style]}>"
     return text
 
 
@@ -112,12 +100,10 @@ def _code(text: str) -> str:
 
 
 def to_html(spans: Spans) -> str:
-    output = ""
-    for span in coalesce(replace(span, footnote=None) for span in spans):
-        text = html.escape(span.text, quote=False).replace("\n", " ").replace("$", "&#36;")
-        text = f"${html.escape(latex(span.text), quote=False)}$" if span.math else text
-        for style, tag in _TAGS.items():
-            if getattr(span, style):
-                text = f"<{tag}>{text}</{tag}>"
-        output += f'<a href="{html.escape(address(span.link))}">{text}</a>' if span.link else text
-    return output
+    return inline_html(coalesce(replace(span, footnote=None) for span in spans), _in_html)
+
+
+def _in_html(span: Span) -> str:
+    if span.math:
+        return f"${html.escape(latex(span.text), quote=False)}$"
+    return html.escape(span.text, quote=False).replace("\n", " ").replace("$", "&#36;")

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from pageloom.document.table import Cell, Table
 from pageloom.document.text import Spans, coalesce
+from pageloom.export.html_inline import rows_html
 from pageloom.export.markdown_inline import to_html, to_markdown
 
 
@@ -26,13 +27,5 @@ def _content(cell: Cell, table: Table) -> Spans:
 
 
 def _html(table: Table) -> str:
-    lines = []
-    for row in table.rows():
-        cells = ""
-        for cell in row:
-            tag = "th" if cell.row < table.header_rows else "td"
-            extents = {"rowspan": cell.row_span, "colspan": cell.column_span}
-            attributes = "".join(f' {name}="{count}"' for name, count in extents.items() if count > 1)
-            cells += f"<{tag}{attributes}>{to_html(_content(cell, table))}</{tag}>"
-        lines.append(f"<tr>{cells}</tr>")
-    return "\n".join(["<table>", *lines, "</table>"])
+    rows = rows_html(table.rows(), table.header_rows, lambda cell: to_html(_content(cell, table)))
+    return "\n".join(["<table>", *rows, "</table>"])

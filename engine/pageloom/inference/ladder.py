@@ -3,13 +3,13 @@
 import hashlib
 import logging
 import platform
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import distributions
 from pathlib import Path
-from threading import Event
+from threading import Event, Thread
 from typing import ClassVar
 
 from pageloom.errors import ModelError
@@ -80,7 +80,8 @@ class Ladder:
             if Ladder._in_memory:
                 Ladder._in_memory.unload()
             Ladder._in_memory = self
-            self._runtime = self._plans[0].load()
+            with _signs_of_life():
+                self._runtime = self._plans[0].load()
             if self._self_test and not (record := self._self_test_record()).exists():
                 test = self._self_test()
                 if not test.passes(_interruptibly(self._runtime, [test.request])[0].text):
@@ -120,10 +121,26 @@ class Ladder:
         )
 
 
+@contextmanager
+def _signs_of_life() -> Iterator[None]:
+    """A model may take many minutes over one page, which whoever waits for us must not take for a hang."""
+    done = Event()
+
+    def pulse() -> None:
+        while not done.wait(0.5):
+            _log.debug("A model is at work.")
+
+    Thread(target=pulse, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
+
+
 def _interruptibly(runtime: Runtime, requests: Sequence[Request]) -> list[Reply]:
     """In a thread, so that Ctrl+C need not wait for a long native call, but can cancel it."""
     cancel = Event()
-    with ThreadPoolExecutor(1) as thread:
+    with _signs_of_life(), ThreadPoolExecutor(1) as thread:
         try:
             return thread.submit(runtime.generate, requests, cancel).result()
         finally:

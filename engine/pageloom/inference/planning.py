@@ -6,13 +6,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from urllib.parse import urlsplit
 
+from pageloom.inference.addresses import host_of
 from pageloom.inference.files import store
 from pageloom.inference.files.folder import Gguf, ModelFiles, Safetensors, inspect_folder, size_of
 from pageloom.inference.files.store import gigabytes
 from pageloom.inference.hardware import EXTRAS, Hardware
 from pageloom.inference.protocol import Runtime
+from pageloom.inference.qwen import ARCHITECTURES
 
 _SERVER_REQUESTS = 4
 _LARGEST_BATCH = 8
@@ -41,17 +42,13 @@ class Plans:
     reasons: list[str] = field(default_factory=list)  # one for each way that was considered
 
 
-def is_address(source: str) -> bool:
-    return source.lower().startswith(("http://", "https://"))
-
-
 def plan_server(address: str) -> Plans:
     def load() -> Runtime:
         from pageloom.inference.runtimes.server import ServerRuntime
 
         return ServerRuntime(address)
 
-    description = f"the server at {urlsplit(address).netloc.rpartition('@')[2]}"
+    description = f"the server at {host_of(address)}"
     return Plans([Plan(description, load, True, _SERVER_REQUESTS)], [f"{description}: its address was given"])
 
 
@@ -66,6 +63,8 @@ def plan_local(files: ModelFiles, needs: Needs, device: str, runtime: str, hardw
             plans.reasons.append(f"{description}: not installed (the extra '{EXTRAS[name]}')")
         elif part is None:
             plans.reasons.append(f"{description}: needs safetensors weights")
+        elif name == "llama" and isinstance(part, Safetensors) and part.architecture not in ARCHITECTURES:
+            plans.reasons.append(f"{description}: needs GGUF weights")
         elif (free := hardware.free_gpu_memory(name) if on_gpu else hardware.free_memory()) is None:
             plans.reasons.append(f"{description}: it finds no GPU")
         else:

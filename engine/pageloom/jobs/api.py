@@ -4,15 +4,14 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+from pageloom.document.assemble import assemble
 from pageloom.document.tree import Document
-from pageloom.export.formats import check_formats, output_paths, picture_folder, render_files
-from pageloom.export.json import to_json_text
-from pageloom.export.markdown import to_markdown_text
+from pageloom.export.formats import Setting, check_formats, output_paths, picture_folder, render, render_files
 from pageloom.jobs import pipeline
-from pageloom.jobs.models import Models, choose
-from pageloom.jobs.options import Options
+from pageloom.jobs.models import choose
 from pageloom.jobs.page_ranges import PageRanges
 from pageloom.jobs.publish import publish
+from pageloom.jobs.request import Models
 from pageloom.library.database import open_library
 from pageloom.library.outputs import OutputRecord
 from pageloom.sources.source import open_source
@@ -30,18 +29,18 @@ def convert(
 
     Raises InputError if the file cannot be read. A page that fails is listed in `failed_pages`.
     """
-    options = Options(
-        *choose(models or Models()), pages=PageRanges() if pages is None else PageRanges.parse(pages)
-    )
-    return pipeline.run(open_source(Path(path), password), options, progress=progress)
+    tools, ranges = choose(models or Models()), PageRanges() if pages is None else PageRanges.parse(pages)
+    source = open_source(Path(path), password)
+    readings, structure = pipeline.read(source, tools, ranges.select(source.page_count), progress=progress)
+    return pipeline.summarised(assemble(source.origin, readings, structure), tools)
 
 
 def to_markdown(document: Document) -> str:
-    return to_markdown_text(document, picture_folder(document.origin.path.stem))
+    return render(document, "md", Setting(picture_folder(document.origin.path.stem))).decode()
 
 
 def to_json(document: Document) -> str:
-    return to_json_text(document, picture_folder(document.origin.path.stem))
+    return render(document, "json", Setting(picture_folder(document.origin.path.stem))).decode()
 
 
 def save(
@@ -50,10 +49,11 @@ def save(
     formats: Sequence[str] = ("md",),
     *,
     overwrite: bool = False,
+    password: str | None = None,
 ) -> list[Path]:
     """Write the document and its pictures as the command line does, and return the main files."""
     check_formats(formats)
     base = Path(folder) / document.origin.path.stem
     with open_library() as db:
-        publish(render_files(document, base, formats), OutputRecord(db, document.origin), overwrite)
+        publish(render_files(document, base, formats, password), OutputRecord(db, document.origin), overwrite)
     return output_paths(base, formats)

@@ -1,54 +1,73 @@
-"""Converts one file to its outputs. Whatever goes wrong costs only that file."""
+"""Converts files one after another in a worker. Whatever goes wrong costs only that file."""
 
-import sqlite3
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
-from sqlite_utils import Database
-
-from pageloom.document.findings import Doubt, Finding
-from pageloom.errors import InputError, PageloomError
-from pageloom.export.formats import output_paths, render_files
-from pageloom.jobs import pipeline
+from pageloom.document.tree import Origin
+from pageloom.errors import HangError, PageloomError, WorkerError
+from pageloom.jobs import tasks
 from pageloom.jobs.inputs import Job
-from pageloom.jobs.options import Options
-from pageloom.jobs.publish import check_targets, publish
+from pageloom.jobs.outcomes import Outcome, Status, report_csv
+from pageloom.jobs.publish import publish
+from pageloom.jobs.request import Request
+from pageloom.jobs.workers import Worker
+from pageloom.library.conversions import Conversion, ConversionRecord
+from pageloom.library.database import open_library
+from pageloom.library.documents import StoredDocument
 from pageloom.library.outputs import OutputRecord
-from pageloom.sources.source import open_source
 
 
 @dataclass(frozen=True)
-class Outcome:
-    pages: int = 0
-    findings: tuple[Finding, ...] = ()
-    error: str | None = None  # with pages, the outputs were written but are incomplete
+class Storing:
+    """Told by the worker, so that its pages can be erased if it is lost."""
+
+    reading: str
 
 
-def convert_file(
-    job: Job, options: Options, db: Database, progress: pipeline.Progress | None = None
-) -> Outcome:
-    try:
-        return _convert(job, options, db, progress)
-    except PageloomError as error:
-        return Outcome(error=str(error))
-    except sqlite3.Error as error:
-        return Outcome(error=f"the library cannot be written: {error}")
-    except Exception as error:
-        return Outcome(error=f"unexpected failure ({type(error).__name__}: {error})")
+class Batch:
+    def __init__(self, worker: Worker, request: Request) -> None:
+        self._worker, self._request = worker, request
+        self._prepare()
+
+    def _prepare(self) -> None:
+        """Apart from any file, so that starting up does not count as a hang."""
+        if not self._worker.is_alive:
+            self._worker.run(partial(tasks.prepare, self._request.models))
+
+    def convert(self, job: Job, progress: Callable[[int, int], None]) -> Outcome:
+        if job.problem or job.excuse:
+            return Outcome(
+                job.source, Status.FAILED if job.problem else Status.SKIPPED, job.problem or job.excuse
+            )
+        traces: list[Storing | ConversionRecord] = []
+
+        def on_event(event: tasks.Progress | Storing | ConversionRecord) -> None:
+            if isinstance(event, tasks.Progress):
+                progress(event.done, event.total)
+            else:
+                traces.append(event)
+
+        try:
+            self._prepare()
+            return self._worker.run(
+                partial(tasks.convert, job, self._request), on_event, self._request.timeout
+            )
+        except PageloomError as error:
+            if isinstance(error, WorkerError):
+                self._clean_up(traces, hung=isinstance(error, HangError))
+            return Outcome(job.source, Status.FAILED, str(error))
+
+    def _clean_up(self, traces: list[Storing | ConversionRecord], hung: bool) -> None:
+        with open_library() as db:
+            for trace in traces:
+                if isinstance(trace, Storing):
+                    StoredDocument(db, trace.reading).discard_unless_kept()
+                elif hung:  # or every later run would wait as long for it
+                    trace.remember(db, Conversion(hung_after=self._request.timeout))
 
 
-def _convert(job: Job, options: Options, db: Database, progress: pipeline.Progress | None) -> Outcome:
-    if job.problem:
-        raise InputError(job.problem)
-    source = open_source(job.source, options.password)
-    stored, record = pipeline.stored_for(db, source, options), OutputRecord(db, source.origin)
-    check_targets(output_paths(job.base, options.formats), record, options.overwrite)
-    try:
-        document = pipeline.run(source, options, stored, progress)
-        publish(render_files(document, job.base, options.formats), record, options.overwrite)
-    except Exception:  # but not an interruption, after which the stored pages are resumed
-        stored.discard_unless_kept()
-        raise
-    stored.discard_unless_kept()
-    failures = [finding.message for finding in document.findings if finding.kind is Doubt.PAGE_FAILED]
-    more = f" {len(failures) - 1} more failed too." if len(failures) > 1 else ""
-    return Outcome(len(document.pages), document.findings, failures[0] + more if failures else None)
+def write_report(outcomes: Sequence[Outcome], path: Path) -> None:
+    with open_library() as db:
+        publish({path: report_csv(outcomes)}, OutputRecord(db, Origin(Path(), "")), overwrite=True)

@@ -1,4 +1,4 @@
-"""Chooses the reader and the structurer, and how their models will run."""
+"""Chooses the reader, the structurer and the summary writer, and how their models will run."""
 
 import hashlib
 import logging
@@ -6,50 +6,30 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pageloom.enrichment import writer
 from pageloom.errors import ModelError, UsageError
+from pageloom.inference.addresses import host_of, is_address
 from pageloom.inference.files import store
 from pageloom.inference.files.catalogue import catalogue
 from pageloom.inference.files.folder import inspect_folder
 from pageloom.inference.hardware import Hardware
 from pageloom.inference.ladder import Ladder, SelfTest
-from pageloom.inference.planning import Needs, Plans, is_address, plan_local, plan_server
+from pageloom.inference.planning import Needs, Plans, plan_local, plan_server
 from pageloom.inference.qwen import ARCHITECTURES
+from pageloom.jobs.pipeline import Tools
+from pageloom.jobs.request import Models, Setup
 from pageloom.reading.builtin.reader import BuiltinReader
 from pageloom.reading.ovis import interface as ovis
 from pageloom.reading.ovis.reader import OvisReader
-from pageloom.reading.reader import Reader
 from pageloom.structure.popo import asking as popo
 from pageloom.structure.popo.structurer import PopoStructurer
 from pageloom.structure.rules.structurer import RuleStructurer
-from pageloom.structure.structurer import Structurer
 
-_ROLES: dict[str, tuple[Needs, Callable[[], SelfTest]]] = {
+_ROLES: dict[str, tuple[Needs, Callable[[], SelfTest] | None]] = {
     "ovis": (ovis.NEEDS, ovis.self_test),
     "popo": (popo.NEEDS, popo.self_test),
+    store.SUMMARY: (writer.NEEDS, None),
 }
-_CHOICES = {
-    "reader": ("auto", "builtin", "ovis"),
-    "structure": ("auto", "rules", "popo"),
-    "device": ("auto", "cuda", "cpu"),
-    "runtime": ("auto", "llama", "transformers"),
-}
-
-
-@dataclass(frozen=True)
-class Models:
-    """The command line's options of the same names. A model is a folder or a server's `/v1` address."""
-
-    reader: str = "auto"
-    structure: str = "auto"
-    device: str = "auto"
-    runtime: str = "auto"
-    ocr_model: str | None = None
-    structure_model: str | None = None
-
-    def __post_init__(self) -> None:
-        for name, choices in _CHOICES.items():
-            if getattr(self, name) not in choices:
-                raise UsageError(f"{name} must be one of {', '.join(choices)}")
 
 
 @dataclass(frozen=True)
@@ -61,35 +41,39 @@ class Choice:
     required: bool = False
     reasons: list[str] = field(default_factory=list)
     obstacle: str = ""  # why a model that is there will not be used
+    server: str = ""
 
 
 def consider(name: str, models: Models, hardware: Hardware) -> Choice:
-    wish, source = (
-        (models.reader, models.ocr_model) if name == "ovis" else (models.structure, models.structure_model)
-    )
-    entry, (needs, self_test) = catalogue()[name], _ROLES[name]
-    required = wish == name or bool(source)
-    if wish not in ("auto", name):
-        return Choice(entry.title, reasons=[f"{wish} was asked for"])
+    wish, source, asking = {
+        "ovis": (models.reader, models.ocr_model, "ovis"),
+        "popo": (models.structure, models.structure_model, "popo"),
+        store.SUMMARY: (models.summaries, models.summary_model, "model"),
+    }[name]
+    entry, (needs, self_test) = catalogue().get(name), _ROLES[name]
+    title, required = entry.title if entry else "The summary model", wish == asking or bool(source)
+    if wish not in ("auto", asking):
+        return Choice(title, reasons=[f"{wish} was asked for"])
     if source and is_address(source):
-        plans = plan_server(source)
+        plans, identity = plan_server(source), hashlib.sha256(source.encode()).hexdigest()[:16]
         return Choice(
-            entry.title,
-            Ladder(entry.title, hashlib.sha256(source.encode()).hexdigest()[:16], plans.usable, True),
-            True,
-            plans.reasons,
+            title, Ladder(title, identity, plans.usable, True), True, plans.reasons, server=host_of(source)
         )
-    files = inspect_folder(Path(source).expanduser()) if source else store.installed(name)
+    files = inspect_folder(Path(source).expanduser(), entry is not None) if source else store.installed(name)
     if files is None:
-        advice = f"run 'pageloom models download {name}', or 'pageloom models import FOLDER'"
-        return Choice(entry.title, None, required, [f"not installed; {advice}"])
-    if any(part.architecture in ARCHITECTURES.keys() - {entry.architecture} for part in files.parts):
-        raise ModelError(f"{source} holds the other model, not {entry.title}")
+        advice = (
+            f"download {name}', or 'pageloom models import FOLDER" if entry else "import --summary FOLDER"
+        )
+        return Choice(title, None, required, [f"not installed; run 'pageloom models {advice}'"])
+    if entry and any(
+        part.architecture in ARCHITECTURES.keys() - {entry.architecture} for part in files.parts
+    ):
+        raise ModelError(f"{source} holds the other model, not {title}")
     plans = plan_local(files, needs, models.device, models.runtime, hardware)
     if obstacle := _obstacle(plans, models, required):
-        return Choice(entry.title, None, required, plans.reasons, obstacle)
-    ladder = Ladder(entry.title, files.fingerprint, plans.usable, required, None if source else self_test)
-    return Choice(entry.title, ladder, required, plans.reasons)
+        return Choice(title, None, required, plans.reasons, obstacle)
+    ladder = Ladder(title, files.fingerprint, plans.usable, required, None if source else self_test)
+    return Choice(title, ladder, required, plans.reasons)
 
 
 def _obstacle(plans: Plans, models: Models, required: bool) -> str:
@@ -100,23 +84,36 @@ def _obstacle(plans: Plans, models: Models, required: bool) -> str:
     return "" if required or any(plan.fits for plan in plans.usable) else "too little memory is free"
 
 
-def choose(models: Models, hardware: Hardware | None = None) -> tuple[Reader, Structurer]:
-    hardware = hardware or Hardware()
+def _settled(models: Models, hardware: Hardware) -> list[Choice]:
     try:
-        reading, structuring = (consider(name, models, hardware) for name in _ROLES)
+        choices = [consider(name, models, hardware) for name in _ROLES]
     except ModelError as error:
         raise UsageError(str(error)) from error
-    for choice in (reading, structuring):
-        why = (
-            f"{choice.obstacle} ({'; '.join(choice.reasons)})"
-            if choice.obstacle
-            else "; ".join(choice.reasons)
-        )
+    for choice in choices:
+        reasons = "; ".join(choice.reasons)
+        why = f"{choice.obstacle} ({reasons})" if choice.obstacle else reasons
         if choice.model is None and choice.required:
             raise UsageError(f"{choice.title}: {why}")
         if choice.obstacle:
             logging.getLogger("pageloom").warning("%s is installed but not used: %s.", choice.title, why)
-    return (
+    return choices
+
+
+def choose(models: Models, hardware: Hardware | None = None) -> Tools:
+    reading, structuring, summarising = choices = _settled(models, hardware or Hardware())
+    return Tools(
         OvisReader(reading.model, models.reader == "ovis") if reading.model else BuiltinReader(),
         PopoStructurer(structuring.model) if structuring.model else RuleStructurer(),
+        writer.SummaryWriter(summarising.model) if summarising.model else None,
+        tuple(choice.model.identity if choice.model else "" for choice in choices),
+        structuring.required,
+    )
+
+
+def describe_choice(models: Models) -> Setup:
+    reading, structuring, _ = choices = _settled(models, Hardware())
+    return Setup(
+        reading.title if reading.model else None,
+        structuring.title if structuring.model else None,
+        on_gpu=any(choice.model and choice.model.is_fast and not choice.server for choice in choices),
     )

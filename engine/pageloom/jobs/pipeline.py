@@ -1,45 +1,82 @@
 """From an open source to its tree."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from sqlite_utils import Database
 
-from pageloom.document.assemble import assemble
 from pageloom.document.findings import Doubt
 from pageloom.document.reading import PageReading
+from pageloom.document.structure import Structure
 from pageloom.document.tree import Document
-from pageloom.jobs.options import Options
+from pageloom.enrichment.writer import SummaryWriter
+from pageloom.errors import InputError
 from pageloom.library.documents import StoredDocument
-from pageloom.sources.source import Source
-from pageloom.structure.structurer import build_structure
+from pageloom.reading.builtin.reader import BuiltinReader
+from pageloom.reading.imports.reader import ImportReader
+from pageloom.reading.reader import Reader
+from pageloom.sources.source import Source, open_source
+from pageloom.structure.rules.structurer import RuleStructurer
+from pageloom.structure.structurer import Structurer, build_structure
 
 Progress = Callable[[int, int], None]  # pages done, pages in all
 
 
-def stored_for(db: Database, source: Source, options: Options) -> StoredDocument:
-    identity = (source.origin.sha256, options.reader.name, options.pages.select(source.page_count))
+@dataclass(frozen=True)
+class Tools:
+    reader: Reader = field(default_factory=BuiltinReader)
+    structurer: Structurer = field(default_factory=RuleStructurer)
+    summary_writer: SummaryWriter | None = None
+    model_identities: tuple[str, ...] = ()
+    structurer_required: bool = False
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        return self.reader.name, *self.model_identities
+
+
+def open_input(path: Path, result: Path | None, password: str | None, tools: Tools) -> tuple[Source, Tools]:
+    """Another tool's `result` takes the reader's place; `path` is then its original, or itself."""
+    if result is None:
+        return open_source(path, password), tools
+    reader = ImportReader(result)
+    if path != result:
+        return reader.checked(open_source(path, password)), replace(tools, reader=reader)
+    if tools.structurer_required:
+        raise InputError("MinerU-Popo needs to see the pages; give the original with --pdf")
+    return reader.blank_source(), replace(tools, reader=reader, structurer=RuleStructurer())
+
+
+def stored_for(db: Database, source: Source, tools: Tools, pages: list[int]) -> StoredDocument:
+    identity = (source.origin.sha256, tools.reader.name, pages)
     return StoredDocument(db, hashlib.sha256(repr(identity).encode()).hexdigest())
 
 
-def run(
-    source: Source, options: Options, stored: StoredDocument | None = None, progress: Progress | None = None
-) -> Document:
+def read(
+    source: Source,
+    tools: Tools,
+    pages: Sequence[int],
+    stored: StoredDocument | None = None,
+    progress: Progress | None = None,
+) -> tuple[list[PageReading], Structure]:
     """With `stored`, each page is committed as it is read, and pages found there are not read again."""
-    pages = options.pages.select(source.page_count)
     readings = {r.page.number: r for r in (stored.readings() if stored else []) if not _has_failed(r)}
     report = progress or (lambda done, total: None)
     report(len(readings), len(pages))
-    for reading in options.reader.read(source, [page for page in pages if page not in readings]):
+    for reading in tools.reader.read(source, [page for page in pages if page not in readings]):
         readings[reading.page.number] = reading
         if stored:
             stored.commit_page(reading)
         report(len(readings), len(pages))
     ordered = [readings[page] for page in pages]
-    structure = build_structure(ordered, source, options.structurer)
-    if stored and options.keep:
-        stored.keep(source.origin, ordered, structure)
-    return assemble(source.origin, ordered, structure)
+    return ordered, build_structure(ordered, source, tools.structurer)
+
+
+def summarised(document: Document, tools: Tools) -> Document:
+    written = tools.summary_writer.write(document) if tools.summary_writer else ()
+    return replace(document, summaries={**document.summaries, **dict(written)})
 
 
 def _has_failed(reading: PageReading) -> bool:

@@ -5,9 +5,12 @@ import secrets
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
-from pageloom.errors import OutputError
+import psutil
+
+from pageloom.errors import InTheWayError, OutputError
 from pageloom.library.outputs import OutputRecord
 
 
@@ -26,11 +29,12 @@ def publish(files: Mapping[Path, bytes], record: OutputRecord, overwrite: bool) 
     try:
         for path, data in files.items():
             with _writing(path):
+                _sweep(path.parent)
                 if path.is_file() and path.read_bytes() == data:
                     continue
                 _check_replaceable(path, record, overwrite)
                 path.parent.mkdir(parents=True, exist_ok=True)
-                staged[path] = path.with_name(f".pageloom-{secrets.token_hex(6)}.part")
+                staged[path] = path.with_name(f".pageloom-{os.getpid()}-{secrets.token_hex(6)}.part")
                 with staged[path].open("xb") as file:
                     file.write(data)
                     file.flush()
@@ -46,11 +50,29 @@ def publish(files: Mapping[Path, bytes], record: OutputRecord, overwrite: bool) 
                 part.unlink()
 
 
+@cache
+def _sweep(folder: Path) -> None:
+    """Remove what a process left half written when it was killed."""
+    for part in folder.glob(".pageloom-*-*.part"):
+        owner = part.name.split("-")[1]
+        if owner.isdecimal() and not _is_running(int(owner)):
+            part.unlink(missing_ok=True)
+
+
+def _is_running(process: int) -> bool:
+    try:
+        return bool(psutil.Process(process).status() != psutil.STATUS_ZOMBIE)
+    except psutil.Error as error:
+        return not isinstance(error, psutil.NoSuchProcess)
+
+
 def _check_replaceable(path: Path, record: OutputRecord, overwrite: bool) -> None:
     if path.is_dir():
         raise OutputError(f"cannot write {path}: it is a folder")
+    if path.exists() and Path(record.origin.path).is_file() and path.samefile(record.origin.path):
+        raise OutputError(f"cannot write {path}: it is the original; choose another folder")
     if not overwrite and os.path.lexists(path) and (objection := record.objection(path)):
-        raise OutputError(f"{path} {objection}; use --overwrite to replace it")
+        raise InTheWayError(f"{path} {objection}")
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""The SQLite library: stored readings and structure, and a record of the files that we wrote."""
+"""The SQLite library: documents with their readings and edits, the search index, and what we wrote."""

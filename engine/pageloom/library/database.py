@@ -16,6 +16,12 @@ def library_path() -> Path:
     return home_folder() / "library.sqlite"
 
 
+def empty_log(db: Database) -> None:
+    """The write-ahead log still holds what was deleted. Within a transaction, that is left to the caller."""
+    if not db.conn.in_transaction:
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
 @contextmanager
 def open_library() -> Iterator[Database]:
     path = library_path()

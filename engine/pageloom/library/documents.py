@@ -1,36 +1,46 @@
-"""One document's readings and structure in the library."""
+"""One reading of a document, and its structure, in the library."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import msgspec
 from sqlite_utils import Database
 
-from pageloom.document.assemble import assemble
 from pageloom.document.findings import Finding
 from pageloom.document.reading import PageReading
 from pageloom.document.structure import Structure
-from pageloom.document.tree import Document, Origin
+from pageloom.document.tree import Origin
+from pageloom.library.database import empty_log
 
 
 @dataclass(frozen=True)
 class StoredDocument:
-    """Pages alone are a conversion under way; with a row in `documents`, it is one that was kept."""
+    """Pages alone are a conversion under way; with a row in `documents`, it is finished."""
 
     db: Database
     id: str
 
-    def readings(self) -> list[PageReading]:
+    def readings(self, with_pictures: bool = True, besides: Container[int] = ()) -> list[PageReading]:
+        query = "SELECT number, reading FROM pages WHERE document = ? ORDER BY number"
         readings = {
-            row["number"]: msgspec.json.decode(row["reading"], type=PageReading)
-            for row in self.db.table("pages").rows_where("document = ?", [self.id], order_by="number")
+            number: msgspec.json.decode(reading, type=PageReading)
+            for number, reading in self.db.execute(query, [self.id])
+            if number not in besides
         }
-        for row in self.db.table("pictures").rows_where("document = ?", [self.id]):
+        for row in self.db.table("pictures").rows_where("document = ?", [self.id]) if with_pictures else ():
             if row["page"] in readings:
                 readings[row["page"]].pictures[row["name"]] = row["data"]
         return list(readings.values())
+
+    def structure(self) -> Structure:
+        return msgspec.json.decode(self._column("structure"), type=Structure)
+
+    def file_findings(self) -> tuple[Finding, ...]:
+        return msgspec.json.decode(self._column("findings"), type=tuple[Finding, ...])
+
+    def _column(self, name: str) -> str:
+        return str(self.db.table("documents").get(self.id)[name])
 
     def commit_page(self, reading: PageReading) -> None:
         number = reading.page.number
@@ -43,42 +53,44 @@ class StoredDocument:
             self.db.table("pages").insert(row, replace=True)
             self.db.table("pictures").insert_all(pictures)
 
-    def keep(self, origin: Origin, readings: Sequence[PageReading], structure: Structure) -> None:
-        row = {
-            "id": self.id,
-            "path": os.fsencode(origin.path),
-            "sha256": origin.sha256,
-            "findings": _json(origin.findings),
-            "structure": _json(structure),
-        }
+    def finish(self, origin: Origin, readings: Sequence[PageReading], structure: Structure) -> None:
+        row = [self.id, os.fsencode(origin.path), origin.sha256, _json(origin.findings), _json(structure)]
         with self.db.atomic():
-            self.db.table("documents").insert(row, replace=True)
+            self.db.execute("REPLACE INTO documents VALUES (?, ?, ?, ?, ?)", row)
             # Another conversion of the same file may have discarded pages meanwhile.
             if self.db.table("pages").count_where("document = ?", [self.id]) < len(readings):
                 for reading in readings:
                     self.commit_page(reading)
 
-    def load(self) -> Document:
-        row = self.db.table("documents").get(self.id)
-        findings = msgspec.json.decode(row["findings"], type=tuple[Finding, ...])
-        origin = Origin(Path(os.fsdecode(row["path"])), row["sha256"], findings)
-        return assemble(origin, self.readings(), msgspec.json.decode(row["structure"], type=Structure))
+    def delete_unless_kept(self) -> None:
+        unused = "NOT EXISTS (SELECT 1 FROM entries WHERE :id IN (reading, pending))"
+        for table, column in (("pages", "document"), ("pictures", "document"), ("documents", "id")):
+            self.db.execute(f"DELETE FROM {table} WHERE {column} = :id AND {unused}", {"id": self.id})
 
     def discard_unless_kept(self) -> None:
         with self.db.atomic():
-            for table in ("pages", "pictures"):
-                self.db.execute(
-                    f"DELETE FROM {table} WHERE document = ? AND document NOT IN (SELECT id FROM documents)",
-                    [self.id],
-                )
-        self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # the log still holds the deleted text
+            self.delete_unless_kept()
+        empty_log(self.db)
 
 
-def kept_documents(db: Database) -> list[StoredDocument]:
-    return [
-        StoredDocument(db, row["id"])
-        for row in db.table("documents").rows_where(select="id", order_by="rowid")
-    ]
+class StoredPictures(Mapping[str, bytes]):
+    """Fetched when asked for, since those of a long document would fill the memory."""
+
+    def __init__(self, db: Database, document: str) -> None:
+        self._db, self._document = db, document
+
+    def __getitem__(self, name: str) -> bytes:
+        query = "SELECT data FROM pictures WHERE document = ? AND name = ? LIMIT 1"
+        for (data,) in self._db.execute(query, [self._document, name]).fetchall():
+            return bytes(data)
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        query = "SELECT DISTINCT name FROM pictures WHERE document = ?"
+        return (name for (name,) in self._db.execute(query, [self._document]).fetchall())
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 def _json(value: object) -> str:

@@ -1,10 +1,13 @@
 """The library's format. Add a migration for each change; never edit a released one."""
 
+import os
+from pathlib import Path
+
 from sqlite_utils import Database, Migrations
 
 from pageloom.errors import LibraryError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 migrations = Migrations("pageloom")
 
@@ -27,6 +30,42 @@ def format_1(db: Database) -> None:
         pk=("path_hash", "content_hash"),
     )
     db.execute("PRAGMA user_version = 1")
+
+
+@migrations()
+def format_2(db: Database) -> None:
+    for statement in (
+        """CREATE TABLE entries (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, path BLOB NOT NULL, place BLOB NOT NULL,
+            state TEXT NOT NULL,
+            stamp TEXT NOT NULL DEFAULT '', sha256 TEXT, result BLOB, reader TEXT, reading TEXT, pending TEXT,
+            pages_done INTEGER NOT NULL DEFAULT 0, page_count INTEGER NOT NULL DEFAULT 0,
+            findings INTEGER NOT NULL DEFAULT 0, error TEXT NOT NULL DEFAULT '',
+            protected INTEGER NOT NULL DEFAULT 0, output BLOB, formats TEXT NOT NULL DEFAULT '',
+            revision INTEGER NOT NULL DEFAULT 1, indexed INTEGER NOT NULL DEFAULT 0)""",
+        "CREATE INDEX entries_by_content ON entries (sha256)",
+        "CREATE INDEX entries_by_path ON entries (path)",
+        """CREATE TABLE edits (
+            entry INTEGER, number INTEGER, edit TEXT NOT NULL, undone INTEGER NOT NULL DEFAULT 0,
+            PRIMARY KEY (entry, number))""",
+        """CREATE TABLE summaries (
+            entry INTEGER, subject TEXT, text TEXT, writer TEXT, PRIMARY KEY (entry, subject))""",
+        "CREATE TABLE passages (id INTEGER PRIMARY KEY, entry INTEGER NOT NULL, whereabouts BLOB NOT NULL)",
+        "CREATE INDEX passages_by_entry ON passages (entry)",
+        "CREATE VIRTUAL TABLE passage_words USING fts5 (headings, summary, text)",
+        "CREATE TABLE conversions (slot TEXT PRIMARY KEY, recipe TEXT NOT NULL, conversion BLOB NOT NULL)",
+        "PRAGMA user_version = 2",
+    ):
+        db.execute(statement)
+    kept = """SELECT id, path, sha256, count(number), json_array_length(findings)
+        + json_array_length(structure, '$.findings') + total(json_array_length(reading, '$.findings'))
+        FROM documents LEFT JOIN pages ON document = id GROUP BY id ORDER BY documents.rowid"""
+    for reading, path, sha256, pages, findings in db.execute(kept).fetchall():
+        db.execute(
+            "INSERT INTO entries (path, place, state, sha256, reading, pages_done, page_count, findings)"
+            " VALUES (?, ?, 'done', ?, ?, ?, ?, ?)",
+            [path, os.fsencode(Path(os.fsdecode(path)).stem), sha256, reading, pages, pages, int(findings)],
+        )
 
 
 def migrate(db: Database, steps: Migrations = migrations) -> None:

@@ -19,15 +19,15 @@ class OutputRecord:
 
     def objection(self, path: Path) -> str | None:
         """Why the existing file is not ours to replace, if it is not."""
-        rows = list(self.db.table("outputs").rows_where("path_hash = ?", [_path_hash(path)]))
+        rows = list(self.db.table("outputs").rows_where("path_hash = ?", [path_hash(path)]))
         if not rows or path.is_symlink() or not path.is_file():
             return "exists and was not written by Pageloom"
-        content = _hash(path.read_bytes())
+        content = content_hash(path.read_bytes())
         row = next((row for row in rows if row["content_hash"] == content), None)
         if row is None:
             return "has been changed since Pageloom wrote it"
         if (
-            row["source_path_hash"] != _path_hash(Path(self.origin.path))
+            row["source_path_hash"] != path_hash(Path(self.origin.path))
             and row["source_hash"] != self.origin.sha256
         ):
             return "was made from another document"
@@ -35,21 +35,21 @@ class OutputRecord:
 
     def announce(self, path: Path, data: bytes) -> None:
         """Before the file is replaced, so that after a crash both old and new content count as ours."""
-        row = {"path_hash": _path_hash(path), "content_hash": _hash(data)}
-        origin = {"source_path_hash": _path_hash(Path(self.origin.path)), "source_hash": self.origin.sha256}
+        row = {"path_hash": path_hash(path), "content_hash": content_hash(data)}
+        origin = {"source_path_hash": path_hash(Path(self.origin.path)), "source_hash": self.origin.sha256}
         self.db.table("outputs").insert(row | origin, replace=True)
 
     def confirm(self, path: Path, data: bytes) -> None:
         with self.db.atomic():
             self.db.execute(
                 "DELETE FROM outputs WHERE path_hash = ? AND content_hash != ?",
-                [_path_hash(path), _hash(data)],
+                [path_hash(path), content_hash(data)],
             )
 
 
-def _hash(data: bytes) -> str:
+def content_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def _path_hash(path: Path) -> str:
-    return _hash(os.fsencode(os.path.normcase(path.parent.resolve() / path.name)))
+def path_hash(path: Path) -> str:
+    return content_hash(os.fsencode(os.path.normcase(path.parent.resolve() / path.name)))

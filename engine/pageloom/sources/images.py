@@ -1,5 +1,6 @@
 """Image files, each frame presented as a one-page PDF so that readers know a single kind of page."""
 
+import io
 import warnings
 from typing import BinaryIO
 
@@ -46,17 +47,30 @@ class ImageFile:
         return pages or [0]
 
     def as_pdf(self, index: int) -> pymupdf.Document:
+        self._add_page(document := pymupdf.open(), index, lossy=False)
+        return document
+
+    def as_one_pdf(self) -> pymupdf.Document:
+        """To be saved. A photograph would be many times its size without JPEG."""
+        document = pymupdf.open()
+        for index in range(self.page_count):
+            self._add_page(document, index, lossy=self._image.format in ("JPEG", "MPO", "HEIF"))
+        return document
+
+    def _add_page(self, document: pymupdf.Document, index: int, lossy: bool) -> None:
         with warnings.catch_warnings(action="ignore"):
             self._image.seek(self._frames[index])
             frame = _on_white(ImageOps.exif_transpose(self._image))
         dpi_x, dpi_y = (float(dpi) for dpi in self._image.info.get("dpi", (0, 0)))
         if not (dpi_x > 72 and dpi_y > 72):  # cameras write 72 whatever they show
             dpi_x = dpi_y = _ASSUMED_DPI
-        document = pymupdf.open()
         page = document.new_page(width=frame.width * 72 / dpi_x, height=frame.height * 72 / dpi_y)
-        pixmap = pymupdf.Pixmap(pymupdf.csRGB, frame.width, frame.height, frame.tobytes(), False)
-        page.insert_image(page.rect, pixmap=pixmap, keep_proportion=False)
-        return document
+        if lossy:
+            frame.save(file := io.BytesIO(), "JPEG", quality=92)
+            page.insert_image(page.rect, stream=file.getvalue(), keep_proportion=False)
+        else:
+            pixmap = pymupdf.Pixmap(pymupdf.csRGB, frame.width, frame.height, frame.tobytes(), False)
+            page.insert_image(page.rect, pixmap=pixmap, keep_proportion=False)
 
 
 def _on_white(image: Image.Image) -> Image.Image:

@@ -12,11 +12,10 @@ from PIL import Image, UnidentifiedImageError
 from pageloom.document.findings import Doubt, Finding
 from pageloom.document.reading import Bookmark
 from pageloom.document.tree import Origin
-from pageloom.errors import InputError, PasswordError
+from pageloom.errors import InputError, PasswordError, SourceMovedError
+from pageloom.sources.files import full_path, read_file
 from pageloom.sources.images import ImageFile
 from pageloom.sources.page import PageView
-
-SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif", ".tif", ".tiff"})
 
 # MuPDF draws what it can of a broken page and carries on; these messages mean that content was lost.
 _LOST_CONTENT = re.compile(
@@ -41,6 +40,10 @@ class Source:
     def page_count(self) -> int:
         return int(self.content.page_count)
 
+    @property
+    def is_protected(self) -> bool:
+        return not isinstance(self.content, ImageFile) and bool(self.content.metadata.get("encryption"))
+
     def page(self, number: int) -> PageView:
         pymupdf.TOOLS.mupdf_warnings(reset=True)
         if isinstance(self.content, ImageFile):
@@ -54,19 +57,24 @@ class Source:
 
 
 def open_source(path: Path, password: str | None = None) -> Source:
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot be opened: {error.strerror}") from error
-    if not data:
-        raise InputError("the file is empty")
-    origin = Origin(path.absolute(), hashlib.sha256(data).hexdigest())
+    data = read_file(path)
+    origin = Origin(full_path(path), hashlib.sha256(data).hexdigest())
     if b"%PDF-" not in data[:1024]:
         return Source(origin, _open_image(data))
     pdf = _open_pdf(data, password)
     repair = Finding(Doubt.FILE_REPAIRED, "The PDF is damaged and was repaired; check that it is complete.")
     bookmarks = tuple(Bookmark(level, title, page) for level, title, page in pdf.get_toc())
     return Source(replace(origin, findings=(repair,)) if pdf.is_repaired else origin, pdf, bookmarks)
+
+
+def reopen(path: Path, sha256: str, password: str | None) -> Source:
+    """The very file that a document was read from."""
+    if not path.exists():
+        raise SourceMovedError(f"the original is no longer at {path}")
+    source = open_source(path, password)
+    if source.origin.sha256 != sha256:
+        raise SourceMovedError(f"the file at {path} has changed since it was read")
+    return source
 
 
 def _open_image(data: bytes) -> ImageFile:

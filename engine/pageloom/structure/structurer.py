@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from pageloom.document.assemble import relabelled
+from pageloom.document.galley import relabelled
 from pageloom.document.reading import PageReading
 from pageloom.document.structure import Relabel, Structure
 from pageloom.sources.source import Source

@@ -33,6 +33,7 @@ class Entry:
     licence: str
     architecture: str
     quantization: str  # of the GGUF that we make from its safetensors
+    download_size: int  # bytes, roughly, for llama.cpp
     releases: tuple[Release, ...]
 
     def release_for(self, wanted: Format) -> Release:

@@ -74,7 +74,7 @@ def _size(path: Path) -> int:
 
 def _reporter(file: File, progress: store.Progress) -> type[tqdm]:
     class Reporter(tqdm):
-        def __init__(self, **settings: Any) -> None:  # noqa: ANN401
+        def __init__(self, **settings: Any) -> None:
             super().__init__(disable=True)  # type: ignore[no-untyped-call]
             self.done = settings.get("initial", 0)
 

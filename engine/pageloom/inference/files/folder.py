@@ -14,11 +14,11 @@ SAFE_SUFFIXES = (".safetensors", ".gguf", ".json", ".jinja", ".txt")
 @dataclass(frozen=True)
 class Gguf:
     weights: Path
-    projector: Path
+    projector: Path | None  # a model for text alone has none
 
     @property
     def paths(self) -> list[Path]:
-        return [self.weights, self.projector]
+        return [self.weights, self.projector] if self.projector else [self.weights]
 
     @property
     def architecture(self) -> str:
@@ -72,7 +72,7 @@ def size_of(part: Gguf | Safetensors) -> int:
     return sum(path.stat().st_size for path in part.paths)
 
 
-def inspect_folder(folder: Path) -> ModelFiles:
+def inspect_folder(folder: Path, needs_vision: bool = True) -> ModelFiles:
     if not folder.is_dir():
         raise ModelError(f"{folder} is not a folder, nor an address that starts with http:// or https://")
     ggufs = sorted(folder.glob("*.gguf"))
@@ -81,7 +81,11 @@ def inspect_folder(folder: Path) -> ModelFiles:
     safetensors = Safetensors(folder) if any(folder.glob("*.safetensors")) else None
     if len(weights) > 1:
         raise ModelError(f"{folder} holds {len(weights)} GGUF models; keep one, with its projector")
-    gguf = Gguf(weights[0], projectors[0]) if weights and projectors else None
+    gguf = (
+        Gguf(weights[0], next(iter(projectors), None))
+        if weights and (projectors or not needs_vision)
+        else None
+    )
     if not gguf and not safetensors:
         lack = "the projector (mmproj) of its GGUF model" if weights else "safetensors or GGUF weights"
         raise ModelError(f"{folder} lacks {lack}")

@@ -55,6 +55,19 @@ def import_folder(folder: Path, wanted: Sequence[Format], progress: store.Progre
     return list(dict.fromkeys(imported))
 
 
+def import_summary_model(folder: Path, progress: store.Progress) -> None:
+    """Any instruction model will do, so it is copied as it is, in place of the last one."""
+    parts = inspect_folder(folder, needs_vision=False).parts
+    for part in parts:
+        _copy_in(store.SUMMARY, part, folder, progress)
+    for stale in set(store.manifests(store.SUMMARY)) - {_format_of(part) for part in parts}:
+        shutil.rmtree(store.models_folder() / store.SUMMARY / stale)
+
+
+def _format_of(part: Gguf | Safetensors) -> Format:
+    return "gguf" if isinstance(part, Gguf) else "safetensors"
+
+
 def _model_folders(folder: Path) -> Iterator[Path]:
     found = (
         path.parent
@@ -63,7 +76,11 @@ def _model_folders(folder: Path) -> Iterator[Path]:
         for path in folder.glob(f"{depth}*.{suffix}")
     )
     folders = sorted(
-        {path for path in found if path.suffix != ".partial" and path.parent.name != store.CONVERTED}
+        {
+            path
+            for path in found
+            if path.suffix != ".partial" and path.parent.name not in (store.CONVERTED, store.SUMMARY)
+        }
     )
     # Safetensors first, since importing them discards a GGUF that was made from other ones.
     yield from (
@@ -74,7 +91,7 @@ def _model_folders(folder: Path) -> Iterator[Path]:
 
 
 def _copy_in(name: str, part: Gguf | Safetensors, source: Path, progress: store.Progress) -> None:
-    form: Format = "gguf" if isinstance(part, Gguf) else "safetensors"
+    form = _format_of(part)
     shutil.rmtree(store.staging_folder(name, form))
     folder = store.staging_folder(name, form)
     store.require_space(folder, size_of(part))
@@ -82,7 +99,8 @@ def _copy_in(name: str, part: Gguf | Safetensors, source: Path, progress: store.
         progress(f"Copying {path.name}", 0, 0)
         shutil.copyfile(path, folder / path.name)
     files = store.describe((folder / path.name for path in part.paths), progress)
-    published = {file.name: file for release in catalogue()[name].releases for file in release.files}
+    releases = catalogue()[name].releases if name in catalogue() else ()
+    published = {file.name: file for release in releases for file in release.files}
     carried = store.manifest_in(source)
     # A name such as model.safetensors says nothing, but the published name and size together do.
     expected = {

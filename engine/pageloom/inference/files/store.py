@@ -17,6 +17,7 @@ from pageloom.inference.files.folder import ModelFiles, inspect_folder
 Progress = Callable[[str, int, int], None]  # what is being done, bytes done, bytes in all
 FORMATS: tuple[Format, ...] = get_args(Format)
 CONVERTED = "converted"  # GGUF copies of model folders that were given by path
+SUMMARY = "summary"  # the name of whichever instruction model the user installs for summaries
 _MANIFEST = "pageloom.manifest"
 
 
@@ -81,7 +82,7 @@ def manifests(name: str) -> dict[Format, Manifest]:
 
 
 def installed(name: str) -> ModelFiles | None:
-    found = {form: inspect_folder(models_folder() / name / form) for form in manifests(name)}
+    found = {form: inspect_folder(models_folder() / name / form, name != SUMMARY) for form in manifests(name)}
     nothing = ModelFiles()
     return (
         ModelFiles(found.get("gguf", nothing).gguf, found.get("safetensors", nothing).safetensors)
@@ -94,6 +95,15 @@ def faulty_files(folder: Path, manifest: Manifest, progress: Progress) -> list[P
     paths = {folder / file.name: file for file in manifest.files}
     return [
         path for path, file in paths.items() if not path.is_file() or describe([path], progress) != (file,)
+    ]
+
+
+def damaged_files(name: str, progress: Progress) -> list[Path]:
+    found = manifests(name).items()
+    return [
+        path
+        for form, manifest in found
+        for path in faulty_files(models_folder() / name / form, manifest, progress)
     ]
 
 

@@ -35,7 +35,9 @@ class TransformersRuntime:
             "int8", modules_to_not_convert=["model.visual", "model.vision_model", "lm_head"]
         )
         with _translated_errors():
-            self.model = transformers.AutoModelForImageTextToText.from_pretrained(
+            sees = hasattr(transformers.AutoConfig.from_pretrained(folder, **_LOCAL), "vision_config")
+            kind = transformers.AutoModelForImageTextToText if sees else transformers.AutoModelForCausalLM
+            self.model = kind.from_pretrained(
                 folder,
                 dtype=dtype,
                 device_map="cuda" if on_gpu else "cpu",
@@ -43,7 +45,13 @@ class TransformersRuntime:
                 use_safetensors=True,
                 **_LOCAL,
             ).eval()
-            if self._is_qwen:  # their AutoProcessor needs torchvision, for videos
+            self._processor: Any
+            if not sees:
+                self._tokenizer, self._processor = (
+                    transformers.AutoTokenizer.from_pretrained(folder, **_LOCAL),
+                    None,
+                )
+            elif self._is_qwen:  # their AutoProcessor needs torchvision, for videos
                 self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **_LOCAL)
                 self._processor = transformers.AutoImageProcessor.from_pretrained(folder, **_LOCAL)
             else:
@@ -84,11 +92,22 @@ class TransformersRuntime:
         return stream.replies
 
     def inputs(self, requests: Sequence[Request]) -> dict[str, torch.Tensor]:
-        inputs = self._qwen_inputs(requests) if self._is_qwen else self._templated_inputs(requests)
+        if self._processor is None:
+            inputs = self._text_inputs(requests)
+        else:
+            inputs = self._qwen_inputs(requests) if self._is_qwen else self._templated_inputs(requests)
         return {
             name: value.to(self.model.device, self.model.dtype if value.is_floating_point() else None)
             for name, value in inputs.items()
         }
+
+    def _text_inputs(self, requests: Sequence[Request]) -> dict[str, torch.Tensor]:
+        if any(request.image for request in requests):
+            raise ModelError("it is a model for text alone")
+        self._tokenizer.pad_token = self._tokenizer.pad_token or self._tokenizer.eos_token
+        chats = [[{"role": "user", "content": request.prompt}] for request in requests]
+        options = {"padding": True, "return_dict": True, "return_tensors": "pt", "enable_thinking": False}
+        return dict(self._tokenizer.apply_chat_template(chats, add_generation_prompt=True, **options))
 
     def _qwen_inputs(self, requests: Sequence[Request]) -> dict[str, torch.Tensor]:
         images = [request.image for request in requests if request.image]

@@ -65,7 +65,7 @@ def _failure(what: str) -> ModelError:
 
 
 class LlamaRuntime:
-    def __init__(self, weights: Path, projector: Path, on_gpu: bool, context_size: int) -> None:
+    def __init__(self, weights: Path, projector: Path | None, on_gpu: bool, context_size: int) -> None:
         self._cancel = Event()
         self._context_size = context_size
         nodes = itertools.count()
@@ -78,7 +78,7 @@ class LlamaRuntime:
             self._load(weights, projector, on_gpu, owned)
             self._owned = owned.pop_all()
 
-    def _load(self, weights: Path, projector: Path, on_gpu: bool, owned: ExitStack) -> None:
+    def _load(self, weights: Path, projector: Path | None, on_gpu: bool, owned: ExitStack) -> None:
         def own(handle: Any, free: Any, what: str) -> Any:  # noqa: ANN401
             if not handle:
                 raise _failure(what)
@@ -110,13 +110,13 @@ class LlamaRuntime:
         vision.cb_eval = self._on_vision_step
         if self._architecture in qwen.ARCHITECTURES.values():
             vision.image_min_tokens, vision.image_max_tokens = 1, qwen.MOST_IMAGE_TOKENS
-        self._vision = own(
+        self._vision = projector and own(
             mtmd.mtmd_init_from_file(os.fsencode(projector), self._model, vision),
             mtmd.mtmd_free,
             f"load {projector.name}",
         )
         self._vocabulary = llama.llama_model_get_vocab(self._model)
-        self._batch = own(llama.llama_batch_init(1, 0, 1), llama.llama_batch_free, "make a batch")
+        self._batch = own(llama.llama_batch_init(_BATCH, 0, 1), llama.llama_batch_free, "make a batch")
 
     @property
     def _architecture(self) -> str:
@@ -155,12 +155,14 @@ class LlamaRuntime:
                         reply.stop = Stop.END
                     else:
                         reply.add(Token(decoder.decode(piece), probability), request)
-                        self._decode(token, position + len(reply.tokens) - 1)
+                        self._decode([token], position + len(reply.tokens) - 1)
         return reply
 
     def _prefill(self, request: Request, owned: ExitStack) -> tuple[int, int]:
         """The prompt's length in tokens, and the next position, which with an image is far smaller."""
         llama.llama_memory_clear(llama.llama_get_memory(self._context), True)
+        if not self._vision:
+            return self._prefill_text(request)
         bitmaps = []
         if image := request.image:
             pixels = (ctypes.c_uint8 * (image.width * image.height * 3)).from_buffer_copy(image.tobytes())
@@ -183,13 +185,24 @@ class LlamaRuntime:
                 raise _failure("read the prompt")
         return length, position.value
 
+    def _prefill_text(self, request: Request) -> tuple[int, int]:
+        prompt = self._chat("", request.prompt).encode()
+        tokens = (llama.llama_token * (len(prompt) + 8))()
+        count = llama.llama_tokenize(self._vocabulary, prompt, len(prompt), tokens, len(tokens), True, True)
+        for start in range(0, count if count < self._context_size else 0, _BATCH):
+            self._decode(tokens[start : min(start + _BATCH, count)], start)
+        return count, count
+
     def _chat(self, image: str, prompt: str) -> str:
         if self._architecture in qwen.ARCHITECTURES.values():
             return qwen.chat_prompt(self._architecture, image, prompt)
         template = llama.llama_model_chat_template(self._model, None)
         if not template:
             raise ModelError("the GGUF file has no chat template")
-        message = {"role": "user", "content": [{"type": "text", "text": image + prompt}]}
+        message = {
+            "role": "user",
+            "content": [{"type": "text", "text": image + prompt}] if self._vision else prompt,
+        }
         environment = ImmutableSandboxedEnvironment(trim_blocks=True, lstrip_blocks=True)
         return str(
             environment.from_string(template.decode()).render(messages=[message], add_generation_prompt=True)
@@ -221,10 +234,16 @@ class LlamaRuntime:
         buffer = ctypes.create_string_buffer(1024)
         return buffer[: llama.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)]  # type: ignore[return-value]
 
-    def _decode(self, token: int, position: int) -> None:
+    def _decode(self, tokens: Sequence[int], position: int) -> None:
         batch = self._batch
-        batch.n_tokens, batch.token[0], batch.pos[0], batch.logits[0] = 1, token, position, True
-        batch.n_seq_id[0], batch.seq_id[0][0] = 1, 0
+        batch.n_tokens = len(tokens)
+        for index, token in enumerate(tokens):
+            batch.token[index], batch.pos[index] = token, position + index
+            batch.n_seq_id[index], batch.seq_id[index][0], batch.logits[index] = (
+                1,
+                0,
+                index == len(tokens) - 1,
+            )
         if llama.llama_decode(self._context, batch) and not self._cancel.is_set():
             raise _failure("decode")
 

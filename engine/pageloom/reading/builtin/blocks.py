@@ -64,6 +64,7 @@ def _block(number: int, index: int, draft: Draft, drafts: list[Draft], view: Pag
         marker=draft.marker,
         look=_look(draft, drafts) if words and draft.kind not in _PICTURED else None,
         tagged_level=max(level or 0 for level in levels) or None if words else None,
+        scanned_lines=tuple((on_page(row.box, view), row.text) for row in draft.rows if OCR in readers),
     )
 
 
@@ -105,7 +106,10 @@ def _look(draft: Draft, drafts: list[Draft]) -> Look:
 
 def crop(view: PageView, box: Box) -> tuple[str, bytes]:
     """A picture file of the box, and its name."""
-    image = view.image(_PICTURE_SCALE, box.grown(2).clipped(view.bounds))
+    return picture_file(view.image(_PICTURE_SCALE, box.grown(2).clipped(view.bounds)))
+
+
+def picture_file(image: Image.Image) -> tuple[str, bytes]:
     is_photo = image.convert("RGB").resize((128, 128), Image.Resampling.NEAREST).getcolors(4000) is None
     image.save(file := io.BytesIO(), "JPEG" if is_photo else "PNG", quality=90)
     data = file.getvalue()

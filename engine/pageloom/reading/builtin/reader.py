@@ -25,7 +25,7 @@ class Survey:
 
 
 class BuiltinReader:
-    name = "builtin/1"
+    name = "builtin/2"
 
     def read(self, source: Source, pages: Sequence[int]) -> Iterator[PageReading]:
         return (survey.reading for survey in self.survey(source, pages))

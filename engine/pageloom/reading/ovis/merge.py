@@ -141,15 +141,7 @@ def _kinded(block: Block, piece: Piece, is_whole_piece: bool) -> Block:
 
 
 def _with_cells_placed(entry: Entry) -> Entry:
-    """Cells that have no box of their own get an even share of the table's."""
     block, table = entry.block, entry.block.table
     if table and not table.cells[0].page:
-        box = block.box
-        width, height = box.width / table.column_count, box.height / table.row_count
-        slots = (Box(c.column, c.row, c.column + c.column_span, c.row + c.row_span) for c in table.cells)
-        boxes = (slot.scaled(width, height).moved(box.left, box.top).clipped(box) for slot in slots)
-        cells = tuple(
-            replace(c, page=block.page, box=place) for c, place in zip(table.cells, boxes, strict=True)
-        )
-        entry.block = replace(block, table=replace(table, cells=cells))
+        entry.block = replace(block, table=table.spread_over(block.page, block.box))
     return entry

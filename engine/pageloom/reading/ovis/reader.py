@@ -24,6 +24,9 @@ class OvisReader:
         self._model, self._every_page = model, every_page
         self.name = f"ovis/1/{model.identity}/{'all' if every_page else 'auto'}/{BuiltinReader.name}"
 
+    def on_every_page(self) -> "OvisReader":
+        return OvisReader(self._model, every_page=True)
+
     def read(self, source: Source, pages: Sequence[int]) -> Iterator[PageReading]:
         batch: list[Survey] = []
         for survey in BuiltinReader().survey(source, pages):

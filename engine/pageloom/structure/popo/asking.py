@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from PIL import Image, ImageDraw
 
-from pageloom.document.findings import Doubt, Finding
+from pageloom.document.findings import Answer, Doubt, Finding
 from pageloom.document.geometry import Box
 from pageloom.document.reading import Block, Kind
 from pageloom.inference.ladder import SelfTest
@@ -64,11 +64,13 @@ class Asker:
         message = f"MinerU-Popo failed at {question} ({error}); the rules decided."
         self.findings.append(Finding(Doubt.MODEL_FALLBACK, message, block.page, block.id))
 
-    def note_disagreement(self, block: Block, subject: str, popo: str, rules: str) -> None:
+    def note_disagreement(
+        self, block: Block, subject: str, popo: str, rules: str, answer: Answer | None
+    ) -> None:
         if popo != rules:
             message = f"MinerU-Popo and the rules differ on {subject}; Popo's answer is used."
             self.findings.append(
-                Finding(Doubt.STRUCTURERS_DISAGREE, message, block.page, block.id, (popo, rules))
+                Finding(Doubt.STRUCTURERS_DISAGREE, message, block.page, block.id, (popo, rules), answer)
             )
 
     def _image(self, chunk: list[Item]) -> Image.Image:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from pageloom.document.findings import Answer, Question
 from pageloom.document.labels import TABLE_LABEL
 from pageloom.document.reading import VISUALS, Block, Kind
 from pageloom.document.structure import Link
@@ -39,8 +40,9 @@ def join_texts(context: Context, ruled: Sequence[Link], asker: Asker) -> list[Li
         if target and target not in targets:
             targets.add(target)
             links.append(Link(source, target, POPO))
-        verdicts = ("goes on" if joined else "ends here" for joined in (target, source in by_rules))
-        asker.note_disagreement(items[source].block, "this paragraph's end", *verdicts)
+        popo, rules = ("goes on" if joined else "ends here" for joined in (target, source in by_rules))
+        answer = Answer(Question.CONTINUATION, by_rules[source].target if source in by_rules else None)
+        asker.note_disagreement(items[source].block, "this paragraph's end", popo, rules, answer)
     return links
 
 
@@ -73,9 +75,9 @@ def associate(context: Context, ruled: Sequence[Link], headings: set[str], asker
     for source, target in _ask_links(wire.ASSOCIATION, items, allowed, asker).items():
         earlier = links.get(source)
         if target:
-            asker.note_disagreement(
-                blocks[source], "where this belongs", target, earlier.target if earlier else "nowhere"
-            )
+            owner = earlier.target if earlier else None
+            answer = None if blocks[source].kind in VISUALS else Answer(Question.OWNER, owner)
+            asker.note_disagreement(blocks[source], "where this belongs", target, owner or "nowhere", answer)
             links[source] = Link(source, target, POPO)
     return list(links.values())
 

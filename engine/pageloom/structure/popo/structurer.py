@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from pageloom.document.assemble import relabelled
+from pageloom.document.galley import relabelled
 from pageloom.document.reading import VISUALS
 from pageloom.document.structure import Structure
 from pageloom.inference.protocol import Model

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from pageloom.document.findings import Answer, Question
 from pageloom.document.structure import TableJoin
 from pageloom.document.text import is_number
 from pageloom.inference.protocol import Request
@@ -42,7 +43,9 @@ def join_tables(context: Context, ruled: Sequence[TableJoin], asker: Asker) -> l
                     pair.upper.id, pair.lower.id, POPO, repeated, _cut_columns(pair, repeated, cells)
                 )
             )
-            asker.note_disagreement(pair.lower, "this table", _in_words(join), _in_words(ruled_join))
+            ruled_answer = (ruled_join.upper, ruled_join.cut_columns) if ruled_join else (None, ())
+            answer = Answer(Question.TABLE_ABOVE, *ruled_answer)
+            asker.note_disagreement(pair.lower, "this table", _in_words(join), _in_words(ruled_join), answer)
         joins += [join] if join else []
     return joins
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pageloom.document.findings import Answer, Question
 from pageloom.document.reading import Block
 from pageloom.document.structure import Level
 from pageloom.structure.candidates import heading_candidates
@@ -53,7 +54,11 @@ def decide_titles(context: Context, ruled: Headings, asker: Asker) -> Headings:
     for item in items:
         if deciders[item.number] == POPO:
             places = (_place_in_words(item.block, parents, blocks) for parents in (ours, theirs))
-            asker.note_disagreement(item.block, "this heading", *places)
+            question = Question.PARENT if item.block.id in theirs else Question.IS_HEADING
+            popo, rules = places
+            asker.note_disagreement(
+                item.block, "this heading", popo, rules, Answer(question, theirs.get(item.block.id))
+            )
     return Headings(levels, ruled.joins, demoted)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pageloom.document.assemble import relabelled
+from pageloom.document.galley import relabelled
 from pageloom.document.structure import Structure
 from pageloom.sources.source import Source
 from pageloom.structure.context import RULES, Context

@@ -1,0 +1,1 @@
+"""Dialogs. None blocks the event loop."""

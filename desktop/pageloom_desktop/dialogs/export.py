@@ -1,0 +1,123 @@
+"""Exports documents of the library, one after another, in a worker."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from threading import Event
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from pageloom.errors import InTheWayError, PasswordError
+from pageloom.jobs import tasks
+from pageloom.jobs.inputs import Job, kept_apart
+from pageloom.jobs.outcomes import Outcome, Status
+from pageloom.jobs.request import PATIENCE, Request
+from pageloom.library.entries import Entry
+from pageloom_desktop.dialogs.base import Dialog
+from pageloom_desktop.dialogs.delivery import DeliveryForm
+from pageloom_desktop.dialogs.originals import ask_password
+from pageloom_desktop.services.workspace import Workspace
+from pageloom_desktop.widgets.building import configured, confirm
+from pageloom_desktop.widgets.plain import label
+
+
+class ExportDialog(Dialog):
+    exported = Signal(object)  # the outcomes
+
+    def __init__(self, parent: QWidget, workspace: Workspace, entries: Sequence[Entry]) -> None:
+        super().__init__(parent)
+        self.entitle(self.tr("Export"), self.tr("Export"))
+        self._workspace, self._entries = workspace, entries
+        self._waiting: deque[tuple[Entry, Job]] = deque()
+        self._blocked: list[tuple[Entry, Job, str]] = []
+        self._outcomes: list[Outcome] = []
+        self._request, self._cancel = Request(), Event()
+        self.form = DeliveryForm(workspace.preferences.delivery())
+        self._progress = configured(
+            QProgressBar(textVisible=False), visible=False, accessibleName=self.tr("Progress")
+        )
+        what = entries[0].name if len(entries) == 1 else self.tr("%n document(s)", "", len(entries))
+        self.fill(
+            label(what, "title", True),
+            label(self.tr("Every format includes your corrections."), "muted"),
+            self.form,
+            self._progress,
+        )
+
+    def accept(self) -> None:
+        if self.object_to(self.form.problem) or not self.form.isEnabled():
+            return
+        delivery, is_single = self.form.delivery, len(self._entries) == 1
+        self._workspace.preferences.set_delivery(delivery)
+        jobs = (
+            Job(e.path, delivery.folder, e.place.relative_to(e.place.parent) if is_single else e.place)
+            for e in self._entries
+        )
+        self._waiting.extend(zip(self._entries, kept_apart(list(jobs)), strict=True))
+        self._request = Request(formats=delivery.formats)
+        self.form.setEnabled(False)
+        self.main_button.setEnabled(False)
+        self._progress.setRange(0, 0 if is_single else len(self._entries))
+        self._progress.show()
+        self._next()
+
+    def reject(self) -> None:
+        self._cancel.set()
+        self._waiting.clear()
+        super().reject()
+
+    def _next(self) -> None:
+        self._progress.setValue(len(self._outcomes))
+        if self._waiting:
+            entry, job = self._waiting[0]
+            request = replace(self._request, password=self._workspace.queue.passwords.get(entry.id))
+            task = partial(tasks.export_entry, entry.id, job.base, request)
+            self._cancel = self._workspace.errands.send(
+                self, task, self._record, self._failed, patience=PATIENCE
+            )
+        elif self._blocked:
+            reasons = "\n".join(reason for _, _, reason in self._blocked[:6]) + "\n…" * (
+                len(self._blocked) > 6
+            )
+            question = self.tr("Some files are in the way. Replace them?")
+            confirm(self, f"{question}\n\n{reasons}", self.tr("Replace"), self._replace, self._leave_blocked)
+        elif self.isVisible():
+            self.exported.emit(self._outcomes)
+            super().accept()
+
+    def _record(self, outcome: Outcome) -> None:
+        if self._waiting:
+            self._waiting.popleft()
+            self._outcomes.append(outcome)
+            self._next()
+
+    def _failed(self, error: Exception) -> None:
+        if not self._waiting:
+            return
+        entry = self._waiting[0][0]
+        give_up = partial(self._record, Outcome(entry.path, Status.FAILED, str(error)))
+        if isinstance(error, PasswordError):
+            was_wrong = entry.id in self._workspace.queue.passwords
+            ask_password(self, entry, partial(self._unlock, entry.id), was_wrong).rejected.connect(give_up)
+        elif isinstance(error, InTheWayError):
+            self._blocked.append((*self._waiting.popleft(), error.args[0]))
+            self._next()
+        else:
+            give_up()
+
+    def _unlock(self, entry: int, password: str) -> None:
+        self._workspace.queue.unlock(entry, password)
+        self._next()
+
+    def _replace(self) -> None:
+        self._request = replace(self._request, overwrite=True)
+        self._waiting.extend((entry, job) for entry, job, _ in self._blocked)
+        self._blocked.clear()
+        self._next()
+
+    def _leave_blocked(self) -> None:
+        self._outcomes += [Outcome(entry.path, Status.FAILED, reason) for entry, _, reason in self._blocked]
+        self._blocked.clear()
+        self._next()

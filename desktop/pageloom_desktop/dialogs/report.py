@@ -1,0 +1,65 @@
+"""What became of each file."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
+
+from pageloom.document.tree import printable
+from pageloom.errors import PageloomError
+from pageloom.export.formats import output_paths
+from pageloom.jobs.batch import write_report
+from pageloom.jobs.outcomes import REPORT_NAME, Outcome, Status
+from pageloom.library.entries import Entry, State
+from pageloom_desktop.dialogs import pickers
+from pageloom_desktop.dialogs.base import Dialog
+from pageloom_desktop.widgets import theme
+from pageloom_desktop.widgets.building import button, frame, row
+from pageloom_desktop.widgets.plain import label
+from pageloom_desktop.widgets.two_lines import Lines, TwoLineList
+from pageloom_desktop.words import sentence, status_name
+
+
+def outcome_of(entry: Entry) -> Outcome:
+    if entry.state not in (State.DONE, State.FAILED, State.LOCKED):
+        return Outcome(entry.path, Status.SKIPPED, "it has not been read to the end")
+    status = Status.FAILED if entry.error else Status.WITH_FINDINGS if entry.findings else Status.CONVERTED
+    outputs = (
+        output_paths(entry.output, entry.formats.split())
+        if entry.output and entry.state is State.DONE
+        else ()
+    )
+    findings = {"findings": entry.findings} if entry.findings else {}
+    return Outcome(entry.path, status, entry.error, entry.page_count, findings, tuple(outputs))
+
+
+class ReportDialog(Dialog):
+    def __init__(self, parent: QWidget, outcomes: Sequence[Outcome]) -> None:
+        super().__init__(parent)
+        self.entitle(self.tr("Report"))
+        self._outcomes = outcomes
+        counts = Counter(outcome.status for outcome in outcomes)
+        self.list = TwoLineList(self.tr("Report"), self._describe)
+        self.list.show_items(sorted(outcomes, key=lambda outcome: -list(Status).index(outcome.status)), 0)
+        save = button(self.tr("Save as CSV…"), lambda: pickers.new_csv(self, REPORT_NAME, self._save))
+        self.buttons.addButton(save, QDialogButtonBox.ButtonRole.ActionRole)
+        tally = "  ·  ".join(f"{status_name(status)}: {counts[status]}" for status in Status)
+        listing = frame(row(self.list, margin=3), "card")
+        self.fill(label(tally, "heading"), listing, grows=listing)
+        self.resize(780, 500)
+
+    def _describe(self, outcome: Outcome) -> Lines:
+        colors = theme.colors()
+        color = dict(zip(Status, (colors.good, colors.warning, colors.muted, colors.bad), strict=True))[
+            outcome.status
+        ]
+        place = outcome.outputs[0] if outcome.outputs else outcome.source
+        detail = sentence(outcome.reason) or printable(place.parent)
+        return Lines(printable(outcome.source.name), detail, status_name(outcome.status), color)
+
+    def _save(self, path: Path) -> None:
+        try:
+            write_report(self._outcomes, path)
+        except PageloomError as error:
+            self.object_to(sentence(error))

@@ -1,0 +1,1 @@
+"""The screen of one document: its pages, tree, preview, tables, findings and history."""

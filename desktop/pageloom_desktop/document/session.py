@@ -1,0 +1,190 @@
+"""An open document: its tree, its edits and what is selected in it. Every view follows this."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from sqlite_utils import Database
+
+from pageloom.document.anchors import find_block
+from pageloom.document.assemble import Assembler, Proof
+from pageloom.document.edits import Change, Edit, anchors_in
+from pageloom.document.flow import flow
+from pageloom.document.reading import Block, PageReading
+from pageloom.document.structure import Structure
+from pageloom.document.tree import Node
+from pageloom.jobs.outcomes import failure_of
+from pageloom.library.database import open_library
+from pageloom.library.documents import StoredDocument, StoredPictures
+from pageloom.library.entries import Entry, State
+from pageloom.library.history import History
+from pageloom.library.loading import origin_of
+from pageloom_desktop.services.workspace import Workspace
+
+
+@dataclass
+class Edition:
+    """One state of the document, with what several views work out from it."""
+
+    proof: Proof
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        return flow(self.proof.document.body)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Of each node in the reading order."""
+        return {node.blocks[0].id: index for index, node in enumerate(self.nodes)}
+
+    def blocks_on(self, page: int) -> list[Block]:
+        galley = self.proof.galley
+        return [galley.blocks[name] for name in galley.on_page.get(page, ())]
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    version: tuple[str | None, str | None, int]
+    readings: list[PageReading]
+    assembler: Assembler
+
+
+class Session(QObject):
+    loaded = Signal()  # pages have come, or another reading
+    changed = Signal()
+    selected = Signal(object)  # by which view
+    entry_changed = Signal()
+    trouble = Signal(str)
+
+    def __init__(self, parent: QObject, workspace: Workspace, entry: int) -> None:
+        super().__init__(parent)
+        self.workspace, self.entry = workspace, workspace.entries.get(entry)
+        self.history = History(workspace.db, entry)
+        self.block: Block | None = None
+        self._loaded = _Loaded(
+            (None, None, -1), [], Assembler(origin_of(workspace.db, self.entry), [], Structure(""))
+        )
+        self.edition = Edition(self._loaded.assembler.proof([]))
+        self.is_loading = False
+        self._catch_up = QTimer(self, singleShot=True, interval=700)
+        self._catch_up.timeout.connect(self._load)
+        workspace.queue.changed.connect(self._follow_queue)
+        workspace.queue.finished.connect(self._reload)
+        self._load()
+
+    @property
+    def proof(self) -> Proof:
+        return self.edition.proof
+
+    @property
+    def node(self) -> Node | None:
+        return self.proof.node_of[self.block.id] if self.block else None
+
+    def select(self, block: str | None, by: object = None) -> None:
+        self.block = self.proof.galley.blocks.get(block or "")
+        self.selected.emit(by)
+
+    def apply(self, changes: Sequence[Change]) -> bool:
+        """It is on disk before it shows."""
+        if not changes:
+            return False
+        edit = Edit(tuple(changes))
+        proof = self._loaded.assembler.proof([*self.history.applied, edit])
+        if self.history.position in proof.misfits:
+            self.trouble.emit(self.tr("That cannot be done here."))
+            return False
+        return self._save(partial(self.history.add, edit), proof)
+
+    def go_to(self, position: int) -> None:
+        """Undo or redo until that many edits apply."""
+        if 0 <= position <= len(self.history.edits) and position != self.history.position:
+            touched = self.history.edits[min(position, self.history.position)]
+            proof = self._loaded.assembler.proof(self.history.edits[:position])
+            if self._save(partial(self.history.go_to, position), proof):
+                self.select(self.block_of(touched.changes[0]) or (self.block and self.block.id) or None)
+
+    def block_of(self, change: Change) -> str | None:
+        galley = self.proof.galley
+        for anchor in anchors_in(change)[:1]:
+            found = find_block(anchor, (galley.as_read[name] for name in galley.on_page.get(anchor.page, ())))
+            return found.id if found else None
+        return None
+
+    def _save(self, write: Callable[[], None], proof: Proof) -> bool:
+        try:
+            write()
+        except sqlite3.Error as error:
+            self.trouble.emit(
+                self.tr("The correction could not be saved, and was not made: {}").format(error)
+            )
+            return False
+        self._show(proof)
+        if self.entry.reading and len(proof.document.findings) != self.entry.findings:
+            self.workspace.entries.update(
+                self.entry.id, findings=len(proof.document.findings), **self._failure(proof)
+            )
+            self.workspace.queue.changed.emit(self.entry.id)
+        return True
+
+    def _failure(self, proof: Proof) -> dict[str, str]:
+        return {"error": failure_of(proof.document)} if self.entry.state is State.DONE else {}
+
+    def _show(self, proof: Proof) -> None:
+        self.edition = Edition(proof)
+        self.block = self.block and proof.galley.blocks.get(self.block.id)
+        self.changed.emit()
+
+    def _follow_queue(self, entry: int) -> None:
+        for found in self.workspace.entries.where("id = ?", entry) if entry == self.entry.id else ():
+            self.entry = found
+            self.entry_changed.emit()
+            if _version(found) != self._loaded.version and not self._catch_up.isActive():
+                self._catch_up.start()
+
+    def _reload(self, entry: int) -> None:
+        """The same reading may have got a new structure, or pages that had failed."""
+        if entry == self.entry.id:
+            self._loaded = _Loaded((None, None, -1), [], self._loaded.assembler)
+            self._catch_up.start(0)
+
+    def _load(self) -> None:
+        self._catch_up.setInterval(700)
+        if self.is_loading:
+            self._catch_up.start()
+            return
+        self.is_loading = True
+        work = partial(_load, self.workspace.db, self.entry, self._loaded, self.history.applied)
+        self.workspace.background.run(self, work, self._arrived, self._failed)
+
+    def _arrived(self, loaded: _Loaded) -> None:
+        self.is_loading = False
+        if loaded.version[0] != self._loaded.version[0] and self._loaded.version[0]:
+            self.block = None  # the same id is another block now
+        self._loaded = loaded
+        self._show(loaded.assembler.proof(self.history.applied))
+        self.loaded.emit()
+
+    def _failed(self, error: Exception) -> None:
+        self.is_loading = False
+        self.trouble.emit(str(error))
+
+
+def _version(entry: Entry) -> tuple[str | None, str | None, int]:
+    """While it is read again, the reading that it had stays on show."""
+    return (entry.reading, None, 0) if entry.reading else (None, entry.pending, entry.pages_done)
+
+
+def _load(window_db: Database, entry: Entry, last: _Loaded, edits: list[Edit]) -> _Loaded:
+    """Runs in another thread, with a connection of its own. Pictures are fetched later, in the window's."""
+    version, name = _version(entry), entry.reading or entry.pending or ""
+    known = last.readings if version[:2] == last.version[:2] else []
+    with open_library() as db:
+        stored = StoredDocument(db, name)
+        fresh = stored.readings(with_pictures=False, besides={reading.page.number for reading in known})
+        readings = sorted(known + fresh, key=lambda reading: reading.page.number)
+        structure = stored.structure() if entry.reading else Structure("")
+        assembler = Assembler(origin_of(db, entry), readings, structure, StoredPictures(window_db, name))
+    assembler.proof(edits)  # the slow first time
+    return _Loaded(version, readings, assembler)

@@ -1,0 +1,1 @@
+"""The first screen: the queue, the library and its search."""

@@ -1,0 +1,198 @@
+"""The queue and the library, with all that can be done to their documents."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QMenu, QSplitter, QStackedWidget, QWidget
+
+from pageloom.library.entries import UNFINISHED, Entry, State
+from pageloom_desktop.dialogs import originals
+from pageloom_desktop.library.adding import Adding
+from pageloom_desktop.library.hits import Hits
+from pageloom_desktop.library.model import LibraryModel
+from pageloom_desktop.library.table import LibraryTable
+from pageloom_desktop.library.welcome import Welcome
+from pageloom_desktop.services.workspace import Workspace
+from pageloom_desktop.widgets import theme
+from pageloom_desktop.widgets.building import (
+    STRETCH,
+    action,
+    column,
+    configured,
+    confirm,
+    fill_menu,
+    frame,
+    rule,
+    toolbar,
+    within,
+)
+from pageloom_desktop.widgets.plain import label
+
+_ACTIVE = (State.QUEUED, State.READING)
+
+
+class LibraryScreen(QStackedWidget):
+    opening = Signal(int)
+    selection_changed = Signal()
+
+    def __init__(
+        self, workspace: Workspace, adding: Adding, export: QAction, get_models: Callable[[str], object]
+    ) -> None:
+        super().__init__()
+        self._workspace, self._queue, self._export = workspace, workspace.queue, export
+        self.model = LibraryModel(self._queue)
+        self.table, self.hits = LibraryTable(self.model), Hits(workspace)
+        self._make_actions()
+        self.search = configured(
+            QLineEdit(placeholderText=self.tr("Search names and text"), clearButtonEnabled=True),
+            maximumWidth=320,
+        )
+        self.search.setAccessibleName(self.search.placeholderText())
+        self.search.addAction(
+            theme.icon("search", theme.colors().muted), QLineEdit.ActionPosition.LeadingPosition
+        )
+        self._tally = label(role="muted")
+        self._tally.setContentsMargins(8, 0, 12, 0)
+        shown = (
+            adding.files,
+            adding.folder,
+            "|",
+            self.pause,
+            self.resume,
+            self.cancel,
+            self.retry,
+            "|",
+            export,
+            self.remove,
+        )
+        bar = toolbar(
+            *shown, STRETCH, self._tally, self.search, labelled=[a for a in shown if isinstance(a, QAction)]
+        )
+        self._lists = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
+        self._lists.addWidget(self.table)
+        self._lists.addWidget(self.hits)
+        self._lists.setSizes([150, 500])
+        self.hits.hide()
+        self.welcome = Welcome(workspace, adding.files, adding.folder, adding.sample, get_models)
+        self.addWidget(self.welcome)
+        self.addWidget(frame(column(bar, rule(), self._lists, spacing=0, grows=self._lists)))
+        self.search.textChanged.connect(self._look_for)
+        self.search.returnPressed.connect(
+            lambda: (self.hits.list if self.hits.list.items else self.table).setFocus()
+        )
+        self.table.activated.connect(self._open)
+        self.table.customContextMenuRequested.connect(self._show_menu)
+        for signal in (
+            self.model.modelReset,
+            self.model.dataChanged,
+            self.table.selectionModel().selectionChanged,
+        ):
+            signal.connect(self._refresh)
+        self._queue.listed.connect(self._look_for)
+        self._refresh()
+
+    def _make_actions(self) -> None:
+        queue = self._queue
+        self.open = action(self, self.tr("&Open"), self._open)
+        self.pause = action(
+            self, self.tr("&Pause"), lambda: queue.pause(self._in(*_ACTIVE, or_all=True)), icon="pause"
+        )
+        self.resume = action(
+            self, self.tr("Re&sume"), lambda: queue.resume(self._in(State.PAUSED, or_all=True)), icon="resume"
+        )
+        self.cancel = action(self, self.tr("&Cancel"), lambda: queue.cancel(self.table.chosen), icon="cancel")
+        self.retry = action(self, self.tr("&Retry"), lambda: queue.retry(self._to_retry()), icon="retry")
+        self.remove = action(
+            self, self.tr("Re&move"), self._remove, QKeySequence.StandardKey.Delete, icon="remove"
+        )
+        self.relink = action(
+            self,
+            self.tr("Re&link the Original…"),
+            lambda: originals.relink(self, self._workspace, self.table.chosen[0]),
+        )
+        within(self.table, self.remove)
+        self.read_again = QMenu(self.tr("Read &Again"), self)
+        for reader, text in (
+            ("builtin", self.tr("With the Built-in Reader")),
+            ("ovis", self.tr("With OvisOCR2")),
+        ):
+            self.read_again.addAction(action(self, text, partial(self._read_again, reader)))
+
+    @property
+    def menu_actions(self) -> list[QAction | None]:
+        again = self.read_again.menuAction()
+        return [
+            self.open,
+            None,
+            self.pause,
+            self.resume,
+            self.cancel,
+            self.retry,
+            again,
+            None,
+            self.relink,
+            self.remove,
+        ]
+
+    def _in(self, *states: State, or_all: bool = False) -> list[Entry]:
+        """The chosen ones in those states; with `or_all`, the whole queue's unless one is chosen."""
+        chosen = [entry for entry in self.table.chosen if entry.state in states]
+        return chosen or [entry for entry in self.model.everything if or_all and entry.state in states]
+
+    def _to_retry(self) -> list[Entry]:
+        incomplete = [entry for entry in self._in(State.DONE) if entry.error]
+        return incomplete + self._in(State.FAILED, State.CANCELLED, State.LOCKED)
+
+    def _read_again(self, reader: str) -> None:
+        self._queue.read_again(self.table.chosen, reader)
+
+    def _refresh(self) -> None:
+        chosen, everything = self.table.chosen, self.model.everything
+        self.setCurrentIndex(bool(everything))
+        self.open.setEnabled(len(chosen) == 1)
+        self.pause.setEnabled(bool(self._in(*_ACTIVE, or_all=True)))
+        self.resume.setEnabled(bool(self._in(State.PAUSED, or_all=True)))
+        self.cancel.setEnabled(bool(self._in(*UNFINISHED)))
+        self.retry.setEnabled(bool(self._to_retry()))
+        self.remove.setEnabled(bool(chosen))
+        self.relink.setEnabled(len(chosen) == 1 and chosen[0].has_pages)
+        self.read_again.setEnabled(any(entry.has_pages for entry in chosen))
+        waiting = sum(entry.state in _ACTIVE for entry in everything)
+        self._tally.setText(
+            self.tr("%n to go", "", waiting) if waiting else self.tr("%n document(s)", "", len(everything))
+        )
+        self.selection_changed.emit()
+
+    def _look_for(self) -> None:
+        self.model.keep_named(self.search.text())
+        self.hits.look_for(self.search.text())
+        self.table.setHidden(bool(self.search.text()) and not self.model.entries)
+
+    def _open(self) -> None:
+        for entry in self.table.chosen[:1]:
+            if entry.state is State.LOCKED and not entry.reading:
+                originals.ask_password(self, entry, partial(self._queue.unlock, entry.id))
+            else:
+                self.opening.emit(entry.id)
+
+    def _remove(self) -> None:
+        chosen = [entry.id for entry in self.table.chosen]
+        question = self.tr(
+            "Remove %n document(s) from the library? Text and corrections are erased for good. "
+            "Originals and exports stay.",
+            "",
+            len(chosen),
+        )
+        confirm(self, question, self.tr("Remove"), lambda: self._queue.remove(chosen))
+
+    def _show_menu(self, position: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        fill_menu(menu, [self.open, self._export, *self.menu_actions[1:]])
+        menu.popup(self.table.viewport().mapToGlobal(position))
+
+    @property
+    def panes(self) -> list[QWidget]:
+        return [self.table, self.search, self.hits.list]

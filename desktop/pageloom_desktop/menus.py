@@ -1,0 +1,126 @@
+"""The menu bar, which follows the screen that is shown."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu
+
+from pageloom.document.tree import printable
+from pageloom.home import home_folder
+from pageloom_desktop.dialogs.settings import SettingsDialog
+from pageloom_desktop.widgets.building import action, fill_menu
+from pageloom_desktop.widgets.plain import message_box
+
+if TYPE_CHECKING:
+    from pageloom_desktop.window import MainWindow
+
+
+class Menus(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, keys, adding = window, QKeySequence.StandardKey, window.adding
+        self.settings = action(
+            window,
+            self.tr("&Settings…"),
+            lambda: SettingsDialog(window, window.workspace).open(),
+            keys.Preferences,
+            "Ctrl+,",
+        )
+        self.models = action(window, self.tr("&Models…"), window.show_models)
+        self.report = action(window, self.tr("&Report…"), window.show_report)
+        leave = action(window, self.tr("&Quit"), window.close, keys.Quit, "Ctrl+Q")
+        about = action(window, self.tr("&About Pageloom"), self._show_about)
+        for each, role in ((self.settings, "PreferencesRole"), (leave, "QuitRole"), (about, "AboutRole")):
+            each.setMenuRole(QAction.MenuRole[role])
+        self._find = action(window, self.tr("&Search the Library"), self._search, keys.Find)
+        self._panes = [
+            action(window, self.tr("Next &Pane"), lambda: self._focus_pane(1), "F6"),
+            action(window, self.tr("Previous Pane"), lambda: self._focus_pane(-1), "Shift+F6"),
+        ]
+        titles = (
+            self.tr("&File"),
+            self.tr("&Edit"),
+            self.tr("&Document"),
+            self.tr("&View"),
+            self.tr("&Help"),
+        )
+        file, self._edit, self._document, self._view, help_menu = (
+            window.menuBar().addMenu(title) for title in titles
+        )
+        self._overlays = QMenu(self.tr("O&verlays"), window)
+        intake = (
+            adding.files,
+            adding.folder,
+            adding.result,
+            None,
+            adding.convert,
+            adding.stop_watching,
+            None,
+        )
+        fill_menu(file, [*intake, window.export, self.report, None, leave])
+        fill_menu(
+            help_menu,
+            [
+                action(window, self.tr("&Keys"), self._show_keys, keys.HelpContents),
+                adding.sample,
+                None,
+                about,
+            ],
+        )
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        window, tools = self._window, [self._find, None, self.models, self.settings]
+        contents: list[Sequence[QAction | None]]
+        if (screen := window.document) is None:
+            contents = [tools, window.library.menu_actions, self._panes]
+        else:
+            pages, corrections = screen.structure.pages, screen.structure.corrections
+            fill_menu(self._overlays, list(pages.layers.values()))
+            zoom = (pages.zoom_in, pages.zoom_out, pages.fit, pages.go_to, self._overlays.menuAction())
+            contents = [
+                [screen.undo, screen.redo, None, corrections.copy, *tools],
+                [*corrections.menu_actions, pages.draw, None, screen.next_finding],
+                [window.back, None, *screen.views, None, *zoom, None, *self._panes],
+            ]
+        for menu, actions in zip((self._edit, self._document, self._view), contents, strict=True):
+            fill_menu(menu, actions)
+
+    def _search(self) -> None:
+        self._window.show_library()
+        self._window.library.search.setFocus()
+        self._window.library.search.selectAll()
+
+    def _focus_pane(self, step: int) -> None:
+        panes = [pane for pane in (self._window.document or self._window.library).panes if pane.isVisible()]
+        focused = QApplication.focusWidget()
+        index = next((n for n, pane in enumerate(panes) if focused and pane.isAncestorOf(focused)), -1)
+        if panes:
+            panes[(index + step) % len(panes)].setFocus()
+
+    def _show_keys(self) -> None:
+        lines = (
+            self.tr("Anywhere: F6 goes to the next pane. The menus show the other keys."),
+            self.tr(
+                "Headings: Tab and Shift+Tab change the level, and F2 renames. "
+                "A collapsed heading takes its subheadings along."
+            ),
+            self.tr("Pages: Left and Right select a block, and Enter edits it."),
+            self.tr("Tables: Space joins or splits."),
+            self.tr("Review: 1 or 2 accepts a reading, E edits, N and P step."),
+        )
+        message_box(self._window, "\n\n".join(lines)).open()
+
+    def _show_about(self) -> None:
+        lines = (
+            f"Pageloom {version('pageloom')}",
+            self.tr("Turns PDFs and scans into structured documents, on this computer."),
+            self.tr("Library and models: {}").format(printable(home_folder())),
+            self.tr("Free software under the GNU AGPL, version 3 or later."),
+        )
+        box = message_box(self._window, "\n\n".join(lines))
+        box.setIconPixmap(QApplication.windowIcon().pixmap(64, 64))
+        box.open()

@@ -1,0 +1,65 @@
+"""The user's settings, in a file beside the library."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
+
+from pageloom.export.formats import FORMATS
+from pageloom.home import home_folder
+from pageloom.jobs.request import CHOICES, Models
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """Where results go, and in which formats."""
+
+    folder: Path
+    formats: tuple[str, ...]
+
+
+class Preferences:
+    def __init__(self) -> None:
+        self._settings = QSettings(str(home_folder() / "window.ini"), QSettings.Format.IniFormat)
+
+    def text(self, key: str, default: str = "") -> str:
+        return str(self._settings.value(key, default, str))
+
+    def layout(self, name: str) -> QByteArray:
+        stored = self._settings.value(f"layout/{name}")
+        return stored if isinstance(stored, QByteArray) else QByteArray()
+
+    def store(self, key: str, value: str | QByteArray) -> None:
+        self._settings.setValue(key, value)
+        self._settings.sync()
+
+    @property
+    def theme(self) -> str:
+        return self.text("theme", "system")
+
+    @property
+    def language(self) -> str:
+        return self.text("language", "system")
+
+    @property
+    def models(self) -> Models:
+        stored = {name: self.text(f"models/{name}") for name in asdict(Models())}
+        return Models(
+            **{name: value for name, value in stored.items() if value and value in CHOICES.get(name, [value])}
+        )
+
+    @models.setter
+    def models(self, models: Models) -> None:
+        for name, value in asdict(models).items():
+            self.store(f"models/{name}", value or "")
+
+    def delivery(self, purpose: str = "export") -> Delivery:
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        formats = tuple(name for name in self.text(f"{purpose}/formats").split() if name in FORMATS)
+        return Delivery(
+            Path(self.text(f"{purpose}/folder") or Path(documents) / "Pageloom"), formats or ("docx",)
+        )
+
+    def set_delivery(self, delivery: Delivery, purpose: str = "export") -> None:
+        self.store(f"{purpose}/folder", str(delivery.folder))
+        self.store(f"{purpose}/formats", " ".join(delivery.formats))

@@ -1,0 +1,44 @@
+"""Feeds the queue from a watched folder, for as long as the window is open."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from pageloom.jobs.watching import Arrivals
+from pageloom_desktop.services.preferences import Delivery, Preferences
+from pageloom_desktop.services.queue import Queue
+
+
+class Watcher(QObject):
+    changed = Signal()
+
+    def __init__(self, parent: QObject, queue: Queue, preferences: Preferences) -> None:
+        super().__init__(parent)
+        self._queue, self._preferences = queue, preferences
+        self._arrivals: Arrivals | None = None
+        self._timer = QTimer(self, interval=1000, singleShot=True)
+        self._timer.timeout.connect(self._poll)
+        if self.folder:
+            self.start(self.folder, preferences.delivery("watch"))
+
+    @property
+    def folder(self) -> Path | None:
+        stored = self._preferences.text("watch/source")
+        return Path(stored) if stored else None
+
+    def start(self, folder: Path, delivery: Delivery) -> None:
+        self._preferences.store("watch/source", str(folder))
+        self._preferences.set_delivery(delivery, "watch")
+        self._arrivals = Arrivals(folder, delivery.folder)
+        self._timer.start()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        self._preferences.store("watch/source", "")
+        self._arrivals = None
+        self.changed.emit()
+
+    def _poll(self) -> None:
+        if self._arrivals:
+            formats = self._preferences.delivery("watch").formats
+            self._queue.add(self._arrivals.poll, formats, lambda intake: self._timer.start(), only_new=True)

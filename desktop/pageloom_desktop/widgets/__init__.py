@@ -1,0 +1,1 @@
+"""The look of the application, and small widgets that several screens use."""

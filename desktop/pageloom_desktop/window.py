@@ -1,0 +1,203 @@
+"""The main window: it switches between the library and one document, and takes drops."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import shiboken6
+from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from pageloom.document.tree import printable
+from pageloom.jobs.outcomes import Outcome, Status
+from pageloom.library.entries import Entry
+from pageloom.library.search import Hit
+from pageloom_desktop.dialogs.export import ExportDialog
+from pageloom_desktop.dialogs.models import ModelsDialog
+from pageloom_desktop.dialogs.originals import PasswordDialog, ask_password
+from pageloom_desktop.dialogs.report import ReportDialog, outcome_of
+from pageloom_desktop.document.screen import DocumentScreen
+from pageloom_desktop.library.adding import Adding
+from pageloom_desktop.library.screen import LibraryScreen
+from pageloom_desktop.menus import Menus
+from pageloom_desktop.services.intake import Intake
+from pageloom_desktop.services.workspace import Workspace
+from pageloom_desktop.status_bar import StatusBar
+from pageloom_desktop.widgets.banner import Banner
+from pageloom_desktop.widgets.building import action, column, frame
+from pageloom_desktop.words import sentence
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.setWindowTitle("Pageloom")
+        self.workspace, self.banner, self.adding = workspace, Banner(), Adding(self, workspace)
+        self.document: DocumentScreen | None = None
+        self._models: ModelsDialog | None = None
+        self._prompt: PasswordDialog | None = None
+        self._locked: list[int] = []
+        self.export = action(self, self.tr("&Export…"), self._export, "Ctrl+E", icon="export")
+        self.back = action(
+            self,
+            self.tr("&Library"),
+            self.show_library,
+            "Ctrl+L",
+            QKeySequence.StandardKey.Close,
+            icon="back",
+        )
+        self.library = LibraryScreen(workspace, self.adding, self.export, self.show_models)
+        self._screens = QStackedWidget()
+        self._screens.addWidget(self.library)
+        self.setCentralWidget(frame(column(self.banner, self._screens, spacing=0, grows=self._screens)))
+        self.status = StatusBar(workspace)
+        self.setStatusBar(self.status)
+        self.menus = Menus(self)
+        self.library.opening.connect(self.open_document)
+        self.library.hits.chosen.connect(lambda hit: self.open_document(hit.entry, hit))
+        self.library.selection_changed.connect(self._enable)
+        self.adding.added.connect(self._report_intake)
+        workspace.trouble.connect(self._warn)
+        workspace.queue.locked.connect(self._ask_password)
+        workspace.queue.listed.connect(self._close_if_removed)
+        if not self.restoreGeometry(workspace.preferences.layout("window")):
+            self.resize(QSize(1400, 860).boundedTo(self.screen().availableSize() - QSize(0, 30)))
+        self._enable()
+
+    @property
+    def open_entry(self) -> int | None:
+        return self.document.session.entry.id if self.document else None
+
+    def add_paths(self, paths: Sequence[Path]) -> None:
+        self.adding.add(paths)
+
+    def open_document(self, entry: int, hit: Hit | None = None) -> None:
+        self._close_document()
+        self.document = DocumentScreen(self.workspace, entry, self.back, self.export, self.banner, hit)
+        self._screens.setCurrentIndex(self._screens.addWidget(self.document))
+        self.document.take_focus()
+        self._switched(f"{self.document.session.entry.name} – Pageloom".replace("[*]", "[*][*]"))
+
+    def show_library(self) -> None:
+        entry = self.open_entry
+        self._close_document()
+        self._switched("Pageloom")
+        if entry is not None:
+            self.library.table.select([entry])
+        (self.library.hits.list if self.library.hits.isVisible() else self.library.table).setFocus()
+
+    def _close_document(self) -> None:
+        if document := self.document:
+            self.document = None
+            document.save_layout()
+            self._screens.removeWidget(document)
+            document.deleteLater()
+            self.workspace.renderer.rest()  # it holds the original in memory
+            self.workspace.errands.rest()
+
+    def _close_if_removed(self) -> None:
+        if self.document and not self.workspace.entries.where("id = ?", self.open_entry):
+            self.show_library()
+
+    def _switched(self, title: str) -> None:
+        self.setWindowTitle(title)
+        self.banner.hide()
+        self.menus.rebuild()
+        self._enable()
+
+    def _exportable(self) -> list[Entry]:
+        chosen = (
+            self.workspace.entries.where("id = ?", self.open_entry)
+            if self.document
+            else self.library.table.chosen
+        )
+        return [entry for entry in chosen if entry.reading]
+
+    def _enable(self) -> None:
+        self.export.setEnabled(bool(self._exportable()))
+        self.back.setEnabled(self.document is not None)
+
+    def _export(self) -> None:
+        if entries := self._exportable():
+            dialog = ExportDialog(self, self.workspace, entries)
+            dialog.exported.connect(self._report_export)
+            dialog.open()
+
+    def _report_export(self, outcomes: list[Outcome]) -> None:
+        if any(outcome.status is Status.FAILED for outcome in outcomes):
+            ReportDialog(self, outcomes).open()
+            return
+        folder = self.workspace.preferences.delivery().folder
+        text = self.tr("%n document(s) exported to {}", "", len(outcomes)).format(printable(folder))
+        self.banner.tell(
+            text, self.tr("Show the Folder"), partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder))
+        )
+
+    def show_report(self) -> None:
+        outcomes = [
+            *map(outcome_of, self.workspace.entries.where()),
+            *self.workspace.queue.passed_over.values(),
+        ]
+        ReportDialog(self, outcomes).open()
+
+    def show_models(self, wish: str = "") -> None:
+        self._models = self._models or ModelsDialog(self, self.workspace)
+        self._models.open()
+        if wish == "download":
+            self._models.download(["ovis", "popo"])
+        elif wish == "import":
+            self._models.bring()
+
+    def _report_intake(self, intake: Intake) -> None:
+        if self.document and intake.entries:
+            self.banner.tell(
+                self.tr("%n file(s) added to the queue.", "", len(intake.entries)),
+                self.back.iconText(),
+                self.show_library,
+            )
+        self.library.table.select(intake.entries[:1])
+        if not self.document:
+            self.library.table.setFocus()
+        if intake.passed_over:
+            text = self.tr("%n file(s) or folder(s) could not be added.", "", len(intake.passed_over))
+            self.banner.warn(text, self.tr("Show Why"), lambda: ReportDialog(self, intake.passed_over).open())
+
+    def _warn(self, message: str) -> None:
+        self.banner.warn(sentence(message))
+
+    def _ask_password(self, entry: int | None = None) -> None:
+        """One at a time, and never over a document, where the typing would go into the wrong place."""
+        self._locked += [entry] if entry else []
+        if self.document or (self._prompt and shiboken6.isValid(self._prompt) and self._prompt.isVisible()):
+            return
+        queue = self.workspace.queue
+        while self._locked:
+            for found in self.workspace.entries.where("id = ? AND state = 'locked'", self._locked.pop(0)):
+                self._prompt = ask_password(
+                    self, found, partial(queue.unlock, found.id), found.id in queue.passwords
+                )
+                self._prompt.finished.connect(
+                    lambda: self._ask_password(), Qt.ConnectionType.QueuedConnection
+                )
+                return
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # after a move, the file manager would delete them
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.add_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def save_layout(self) -> None:
+        self.workspace.preferences.store("layout/window", self.saveGeometry())
+        if self.document:
+            self.document.save_layout()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.save_layout()
+        super().closeEvent(event)

@@ -1,0 +1,95 @@
+"""The engine's names and messages in the user's language."""
+
+from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication
+
+from pageloom.document.findings import Doubt
+from pageloom.document.reading import Kind
+from pageloom.jobs.outcomes import Status
+
+_KINDS = {
+    Kind.HEADING: QT_TRANSLATE_NOOP("Words", "Heading"),
+    Kind.PARAGRAPH: QT_TRANSLATE_NOOP("Words", "Paragraph"),
+    Kind.LIST_ITEM: QT_TRANSLATE_NOOP("Words", "List item"),
+    Kind.CODE: QT_TRANSLATE_NOOP("Words", "Code"),
+    Kind.FORMULA: QT_TRANSLATE_NOOP("Words", "Formula"),
+    Kind.TABLE: QT_TRANSLATE_NOOP("Words", "Table"),
+    Kind.FIGURE: QT_TRANSLATE_NOOP("Words", "Figure"),
+    Kind.CAPTION: QT_TRANSLATE_NOOP("Words", "Caption"),
+    Kind.NOTE: QT_TRANSLATE_NOOP("Words", "Note to a table or figure"),
+    Kind.FOOTNOTE: QT_TRANSLATE_NOOP("Words", "Footnote"),
+    Kind.CONTENTS_ENTRY: QT_TRANSLATE_NOOP("Words", "Contents entry"),
+    Kind.ASIDE: QT_TRANSLATE_NOOP("Words", "Side note"),
+    Kind.UNREAD: QT_TRANSLATE_NOOP("Words", "Could not be read"),
+    Kind.HEADER: QT_TRANSLATE_NOOP("Words", "Running header"),
+    Kind.FOOTER: QT_TRANSLATE_NOOP("Words", "Running footer"),
+    Kind.PAGE_NUMBER: QT_TRANSLATE_NOOP("Words", "Page number"),
+    Kind.WATERMARK: QT_TRANSLATE_NOOP("Words", "Watermark"),
+    Kind.LEFT_OUT: QT_TRANSLATE_NOOP("Words", "Left out"),
+}
+_DOUBTS = {
+    Doubt.FILE_REPAIRED: QT_TRANSLATE_NOOP("Words", "The file was damaged"),
+    Doubt.PAGE_FAILED: QT_TRANSLATE_NOOP("Words", "A page could not be read"),
+    Doubt.UNREADABLE_TEXT: QT_TRANSLATE_NOOP("Words", "Unreadable text"),
+    Doubt.LOW_CONFIDENCE: QT_TRANSLATE_NOOP("Words", "Uncertain words"),
+    Doubt.TEXT_LAYER_REPLACED: QT_TRANSLATE_NOOP("Words", "The PDF's text was wrong"),
+    Doubt.UNKNOWN_CHARACTERS: QT_TRANSLATE_NOOP("Words", "Unknown characters"),
+    Doubt.READERS_DISAGREE: QT_TRANSLATE_NOOP("Words", "Two readings differ"),
+    Doubt.FORMULA_AS_PICTURE: QT_TRANSLATE_NOOP("Words", "Formula kept as a picture"),
+    Doubt.BROKEN_FORMULA: QT_TRANSLATE_NOOP("Words", "Broken formula"),
+    Doubt.TEXT_RESTORED: QT_TRANSLATE_NOOP("Words", "Skipped text was put back"),
+    Doubt.UNSUPPORTED_TEXT: QT_TRANSLATE_NOOP("Words", "Text not seen on the page"),
+    Doubt.MODEL_FALLBACK: QT_TRANSLATE_NOOP("Words", "The model gave no answer"),
+    Doubt.STRUCTURERS_DISAGREE: QT_TRANSLATE_NOOP("Words", "The model and the rules differ"),
+    Doubt.UNCERTAIN_JOIN: QT_TRANSLATE_NOOP("Words", "Uncertain join"),
+    Doubt.OTHER_SOURCE: QT_TRANSLATE_NOOP("Words", "Perhaps the wrong original"),
+    Doubt.PICTURE_MISSING: QT_TRANSLATE_NOOP("Words", "Missing picture"),
+    Doubt.EDIT_NOT_APPLIED: QT_TRANSLATE_NOOP("Words", "A correction no longer fits"),
+}
+_STATUSES = {
+    Status.CONVERTED: QT_TRANSLATE_NOOP("Words", "Converted"),
+    Status.WITH_FINDINGS: QT_TRANSLATE_NOOP("Words", "Converted with findings"),
+    Status.SKIPPED: QT_TRANSLATE_NOOP("Words", "Skipped"),
+    Status.FAILED: QT_TRANSLATE_NOOP("Words", "Failed"),
+}
+_FORMATS = {
+    "docx": QT_TRANSLATE_NOOP("Words", "Word, with heading styles and footnotes"),
+    "xlsx": QT_TRANSLATE_NOOP("Words", "Excel, with a sheet for each table"),
+    "pdf": QT_TRANSLATE_NOOP("Words", "Searchable PDF, with bookmarks"),
+    "html": QT_TRANSLATE_NOOP("Words", "Web page, in one file"),
+    "md": QT_TRANSLATE_NOOP("Words", "Markdown"),
+    "json": QT_TRANSLATE_NOOP("Words", "JSON, with boxes and findings"),
+    "chunks": QT_TRANSLATE_NOOP("Words", "Chunks for retrieval"),
+    "popo": QT_TRANSLATE_NOOP("Words", "MinerU-Popo tree"),
+}
+
+
+def _translated(text: object) -> str:
+    return QCoreApplication.translate("Words", str(text))
+
+
+def kind_name(kind: Kind) -> str:
+    return _translated(_KINDS[kind])
+
+
+def doubt_name(doubt: Doubt) -> str:
+    return _translated(_DOUBTS[doubt])
+
+
+def status_name(status: Status) -> str:
+    return _translated(_STATUSES[status])
+
+
+def format_names() -> dict[str, str]:
+    return {name: _translated(text) for name, text in _FORMATS.items()}
+
+
+def page_name(page: int | None) -> str:
+    if page is None:
+        return QCoreApplication.translate("Words", "Whole file")
+    return QCoreApplication.translate("Words", "Page {}").format(page)
+
+
+def sentence(message: object) -> str:
+    """One of the engine's messages. Those that `engine_messages` does not list stay English."""
+    text = QCoreApplication.translate("Engine", str(message))
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,83 @@
+"""`pageloom convert`, `watch` and `import`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from pageloom.cli import options
+from pageloom.errors import UsageError
+from pageloom.jobs.inputs import check_folders, import_job, plan
+from pageloom.jobs.watching import SETTLING, Arrivals
+
+
+@click.command()
+@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=options.PATH)
+@options.output_option()
+@options.writing_options
+@options.reading_options
+@click.option("--again", is_flag=True, help="Also convert the files that have not changed.")
+@click.option(
+    "--report/--no-report", default=None, help="Write pageloom-report.csv; by default, for folders."
+)
+@options.reader_options
+@options.model_options
+def convert(inputs: tuple[Path, ...], output: Path, report: bool | None, **rest: Any) -> None:
+    """Convert PDFs, images or folders of them to DIR/<stem>.<format>.
+
+    Exit status: 0 all converted or skipped, 1 some input or page failed, 2 wrong usage.
+    """
+    from pageloom.cli.run import convert_all
+
+    request = options.request_from(rest)
+    check_folders(inputs, output, request.formats)
+    reports = any(path.is_dir() for path in inputs) if report is None else report
+    raise SystemExit(0 if convert_all(plan(inputs, output), request, output if reports else None) else 1)
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option(
+    "-o", "--output", metavar="DIR", type=options.PATH, help="Where to write; by default, FOLDER/converted."
+)
+@options.writing_options
+@options.reading_options
+@click.option(
+    "--settle", metavar="SECONDS", type=click.FloatRange(min=0.1), default=SETTLING,
+    help="How long a file must stay unchanged to count as arrived.",
+)  # fmt: skip
+@options.reader_options
+@options.model_options
+def watch(folder: Path, output: Path | None, settle: float, **rest: Any) -> None:
+    """Convert the files in a folder, and each new one once it has arrived, until Ctrl+C."""
+    from pageloom.cli.run import watch_folder
+
+    request, output = options.request_from(rest), output or folder / "converted"
+    check_folders([folder], output, request.formats)
+    watch_folder(Arrivals(folder, output, settle), request, output)
+
+
+@click.command("import")
+@click.argument("result", type=options.PATH)
+@click.option(
+    "--pdf", "original", metavar="SOURCE", type=options.PATH, help="The PDF or image that it was made from."
+)
+@options.output_option(required=False)
+@options.writing_options
+@options.reading_options
+@options.model_options
+def import_result(result: Path, original: Path | None, output: Path | None, **rest: Any) -> None:
+    """Structure a JSON result of MinerU, PaddleOCR-VL, GLM-OCR, Dolphin or MonkeyOCR.
+
+    Without -o, it goes into the library.
+    """
+    from pageloom.cli.run import convert_all
+
+    request = options.request_from(rest | {"reader": "builtin"})
+    if output is None:
+        if click.get_current_context().get_parameter_source("formats") is not ParameterSource.DEFAULT:
+            raise UsageError("--to needs -o DIR")
+        request = replace(request, formats=(), keep=True)
+    raise SystemExit(0 if convert_all([import_job(result, original, output)], request, None) else 1)

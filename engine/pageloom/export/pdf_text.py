@@ -1,0 +1,205 @@
+"""An invisible text layer, so that a scanned page can be searched."""
+
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+import pymupdf
+
+from pageloom.document.geometry import Box
+from pageloom.document.reading import Block
+from pageloom.document.retyping import moved_positions
+from pageloom.document.text import direction, squeeze
+from pageloom.sources.page import PageView
+
+_FONT = "PageloomText"
+_INVISIBLE = 3  # a text rendering mode
+_FROM_TEXT_LAYER = "/text-layer"
+
+
+class TextLayer:
+    """Its font has no glyphs, only a table of characters, so it serves every script."""
+
+    def __init__(self, pdf: pymupdf.Document) -> None:
+        self._pdf = pdf
+        self._codes: dict[str, int] = {}
+        self._font = 0
+
+    def complete(self, view: PageView, blocks: Sequence[Block]) -> None:
+        """Add the text that the page lacks. An earlier hidden layer makes way for it."""
+        page, bounds = view.page, view.bounds
+        recognised = [
+            block for block in blocks if block.all_text and not block.reader.endswith(_FROM_TEXT_LAYER)
+        ]
+        if not recognised:
+            return
+        if any(span["type"] == _INVISIBLE for span in page.get_texttrace()) and _remove_hidden_text(page):
+            recognised = list(blocks)
+        words = [(view.place(word[:4]), word[4]) for word in page.get_text("words")]
+        to_pdf = ~view.matrix * _to_pdf_space(page)
+        commands = [
+            self._line(box.scaled(bounds.width, bounds.height), text, to_pdf)
+            for block in recognised
+            if not _is_stated(block, block.box.scaled(bounds.width, bounds.height), words)
+            for box, text in _lines(block)
+            if text and box.area
+        ]
+        if commands:
+            self._append(page, f"q BT {_INVISIBLE} Tr /{_FONT} 1 Tf\n{''.join(commands)}ET Q\n")
+
+    def _line(self, box: Box, text: str, to_pdf: pymupdf.Matrix) -> str:
+        """Each character is half an em wide, and the line is stretched to fill its box."""
+        drawn = _as_drawn(text) + " "
+        place = pymupdf.Matrix(
+            2 * box.width / len(text), 0, 0, -box.height, box.left, box.bottom - 0.2 * box.height
+        )
+        codes = "".join(
+            f"{self._codes.setdefault(character, len(self._codes) + 1):04x}" for character in drawn
+        )
+        return f"{' '.join(f'{value:.3f}' for value in place * to_pdf)} Tm <{codes}> Tj\n"
+
+    def _append(self, page: pymupdf.Page, content: str) -> None:
+        pdf = self._pdf
+        self._font = self._font or pdf.get_new_xref()
+        if not page.is_wrapped:
+            page.wrap_contents()
+        # A form has resources of its own; the page's may be inherited or shared.
+        form = self._object(
+            f"<</Type/XObject/Subtype/Form/BBox[-32000 -32000 32000 32000]"
+            f"/Resources<</Font<</{_FONT} {self._font} 0 R>>>>>>",
+            content,
+        )
+        holder, path = _resources_of(pdf, page.xref)
+        kind, value = pdf.xref_get_key(holder, f"{path}XObject")
+        holder, path = (int(value.split()[0]), "") if kind == "xref" else (holder, f"{path}XObject/")
+        pdf.xref_set_key(holder, f"{path}Pageloom{form}", f"{form} 0 R")
+        streams = [*page.get_contents(), self._object("<<>>", f"/Pageloom{form} Do\n")]
+        pdf.xref_set_key(page.xref, "Contents", f"[{' '.join(f'{xref} 0 R' for xref in streams)}]")
+
+    def finish(self) -> None:
+        if not self._font:
+            return
+        pairs = [
+            f"<{code:04x}> <{character.encode('utf-16-be').hex()}>" for character, code in self._codes.items()
+        ]
+        groups = (pairs[start : start + 100] for start in range(0, len(pairs), 100))
+        characters = self._object(
+            "<<>>",
+            "/CIDInit /ProcSet findresource begin 12 dict begin begincmap\n"
+            "/CMapName /Pageloom def /CMapType 2 def\n"
+            "1 begincodespacerange <0000> <ffff> endcodespacerange\n"
+            + "".join(f"{len(group)} beginbfchar {' '.join(group)} endbfchar\n" for group in groups)
+            + "endcmap CMapName currentdict /CMap defineresource pop end end",
+        )
+        descriptor = self._object(
+            f"<</Type/FontDescriptor/FontName/{_FONT}/Flags 5/FontBBox[0 -200 500 800]/ItalicAngle 0"
+            "/Ascent 800/Descent -200/CapHeight 700/StemV 80>>"
+        )
+        glyphs = self._object(
+            f"<</Type/Font/Subtype/CIDFontType2/BaseFont/{_FONT}/DW 500/CIDToGIDMap/Identity"
+            f"/FontDescriptor {descriptor} 0 R"
+            "/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>"
+        )
+        self._pdf.update_object(
+            self._font,
+            f"<</Type/Font/Subtype/Type0/BaseFont/{_FONT}/Encoding/Identity-H"
+            f"/DescendantFonts[{glyphs} 0 R]/ToUnicode {characters} 0 R>>",
+        )
+
+    def _object(self, dictionary: str, stream: str | None = None) -> int:
+        xref = int(self._pdf.get_new_xref())
+        self._pdf.update_object(xref, dictionary)
+        if stream is not None:
+            self._pdf.update_stream(xref, stream.encode())
+        return xref
+
+
+def _resources_of(pdf: pymupdf.Document, page: int) -> tuple[int, str]:
+    """The object that holds the page's resources, and the path to them within it."""
+    holder = page
+    while (resources := pdf.xref_get_key(holder, "Resources"))[0] == "null":
+        kind, parent = pdf.xref_get_key(holder, "Parent")
+        if kind != "xref":
+            return page, "Resources/"
+        holder = int(parent.split()[0])
+    return (int(resources[1].split()[0]), "") if resources[0] == "xref" else (holder, "Resources/")
+
+
+def _to_pdf_space(page: pymupdf.Page) -> pymupdf.Matrix:
+    """PyMuPDF's own matrix ignores the crop box of a rotated page."""
+    rotation = page.rotation
+    if rotation:
+        page.set_rotation(0)
+    matrix = ~page.transformation_matrix
+    if rotation:
+        page.set_rotation(rotation)
+    return matrix
+
+
+def _remove_hidden_text(page: pymupdf.Page) -> bool:
+    """Not where that would also remove links, or carry out redactions that the author only marked."""
+    if page.first_link or any(page.annots([pymupdf.PDF_ANNOT_REDACT])):
+        return False
+    page.add_redact_annot(page.rect * page.derotation_matrix, fill=False, cross_out=False)
+    page.apply_redactions(
+        pymupdf.PDF_REDACT_IMAGE_NONE,
+        pymupdf.PDF_REDACT_LINE_ART_NONE,
+        pymupdf.PDF_REDACT_TEXT_REMOVE_INVISIBLE,
+    )
+    return True
+
+
+def _is_stated(block: Block, box: Box, words: list[tuple[Box, str]]) -> bool:
+    stated = squeeze("".join(text for place, text in words if box.grown(2).holds_center_of(place)))
+    own = [word for word in map(squeeze, block.all_text.split()) if word]
+    return bool(stated) and sum(len(word) for word in own if word in stated) >= 0.7 * sum(map(len, own))
+
+
+def _lines(block: Block) -> Iterator[tuple[Box, str]]:
+    """The corrected text, shared out over the places where it was printed."""
+    if block.table:
+        for cell in block.table.cells:
+            yield _within(cell.box, block), " ".join(cell.text.split())
+        return
+    text = " ".join(block.text.split())
+    lines = [(box, line) for box, line in block.scanned_lines if block.box.holds_center_of(box)]
+    if lines:
+        ends = moved_positions(
+            "".join(f"{line} " for _, line in lines),
+            text,
+            list(accumulate(len(line) + 1 for _, line in lines)),
+        )
+        boxes = [box for box, _ in lines]
+    else:  # evenly, in lines of a usual shape
+        count = (
+            block.look.lines
+            if block.look
+            else max(round((len(text) * block.box.height / max(block.box.width, 0.01) / 2) ** 0.5), 1)
+        )
+        ends = [_word_end(text, len(text) * line // count) for line in range(1, count + 1)]
+        step = block.box.height / count
+        boxes = [
+            block.box._replace(bottom=block.box.top + step).moved(0, step * line) for line in range(count)
+        ]
+    for box, (start, end) in zip(boxes, pairwise([0, *ends]), strict=True):
+        yield box, text[start:end].strip()
+
+
+def _within(cell: Box, block: Block) -> Box:
+    """The cell, no taller than a line of its text."""
+    heights = sorted(box.height for box, _ in block.scanned_lines)
+    spare = max(cell.height - (heights[len(heights) // 2] if heights else 0.014), 0) / 2
+    return Box(
+        cell.left + 0.06 * cell.width, cell.top + spare, cell.right - 0.06 * cell.width, cell.bottom - spare
+    )
+
+
+def _word_end(text: str, position: int) -> int:
+    end = text.find(" ", position, position + 20)
+    return position if end < 0 else end
+
+
+def _as_drawn(text: str) -> str:
+    """Viewers expect right-to-left words in the order in which they stand on the page."""
+    if direction(text) != "R":
+        return text
+    return " ".join(word[::-1] if direction(word) == "R" else word for word in reversed(text.split()))

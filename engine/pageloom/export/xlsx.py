@@ -1,0 +1,159 @@
+"""The tables as a workbook: a list of them, then a sheet for each."""
+
+import io
+import re
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from xlsxwriter import Workbook
+
+from pageloom.document.flow import caption_of
+from pageloom.document.reading import Kind
+from pageloom.document.table import Cell, Table, are_bold
+from pageloom.document.text import CJK, Span, Spans, coalesce, plain
+from pageloom.document.tree import Document, Node
+from pageloom.enrichment.chunks import sections
+from pageloom.errors import OutputError
+from pageloom.export.formats import Setting
+from pageloom.export.numbers import Number, decimal_points, numbers_in
+
+_MOST_CHARACTERS = 32_767
+_WIDEST = 50
+_CELL = {"border": 1, "border_color": "#BFBFBF", "valign": "top", "text_wrap": True}
+_HEADER = _CELL | {"bold": True, "bg_color": "#EEF1F6"}
+_ASIDE = {"font_color": "#6B7280", "valign": "top", "align": "right"}
+
+
+def render(document: Document, setting: Setting) -> bytes:
+    tables = [(node, node.table) for node in document.walk() if node.table]
+    points = decimal_points(table for _, table in tables)
+    with Workbook(file := io.BytesIO(), {"in_memory": True}) as workbook:
+        workbook.set_properties(
+            {"created": datetime(2000, 1, 1)}
+        )  # so that the same tree gives the same file
+        book = _Book(workbook)
+        names = [_sheet_name(number, node) for number, (node, _) in enumerate(tables, 1)]
+        book.add_list(document, names, [node for node, _ in tables])
+        for name, (node, table) in zip(names, tables, strict=True):
+            book.add_table(name, node, table, numbers_in(table, points))
+    return file.getvalue()
+
+
+def _sheet_name(number: int, node: Node) -> str:
+    words = " ".join(re.findall(r"[\w.,-]+", caption_of(node))) or f"Page {node.blocks[0].page}"
+    return f"{number} {words}".encode("utf-16-le")[:62].decode("utf-16-le", "ignore").strip()
+
+
+def _pages(node: Node) -> str:
+    first, last = node.blocks[0].page, node.blocks[-1].page
+    return str(first) if first == last else f"{first}–{last}"
+
+
+def _width(cell: Cell) -> int:
+    return len(cell.text) + len(CJK.findall(cell.text))
+
+
+class _Book:
+    def __init__(self, workbook: Workbook) -> None:
+        self._workbook = workbook
+        self._formats = cache(lambda items: workbook.add_format(dict(items)))
+
+    def _format(self, properties: dict[str, Any]) -> object:
+        return self._formats(tuple(properties.items()))
+
+    def add_list(self, document: Document, names: list[str], nodes: list[Node]) -> None:
+        sheet = self._workbook.add_worksheet("Tables")
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
+        titles = {
+            node.id: s.titles[-1] for s in sections(document.body).walk() if s.path for node in s.contents
+        }
+        for column, (title, width) in enumerate(
+            (("Sheet", 34), ("Section", 45), ("Caption", 45), ("Source pages", 14))
+        ):
+            sheet.set_column(column, column, width)
+            sheet.write_string(0, column, title, self._format(_HEADER))
+        for row, (name, node) in enumerate(zip(names, nodes, strict=True), 1):
+            sheet.write_url(
+                row, 0, f"internal:'{name}'!A1", self._format(_CELL | {"font_color": "#1D4ED8"}), name
+            )
+            for column, text in enumerate((titles.get(node.id, ""), caption_of(node), _pages(node)), 1):
+                self._write(sheet, row, column, (Span(text),), _CELL)
+        remarks = [] if nodes else [f"No table was found in {document.origin.name}."]
+        unread = sorted({node.blocks[0].page for node in document.walk() if node.kind is Kind.UNREAD})
+        remarks += [
+            f"⚠ Page {page} could not be read in full, and may hold another table." for page in unread
+        ]
+        for row, remark in enumerate(remarks, len(nodes) + 2):
+            self._write(sheet, row, 0, (Span(remark),), {})
+
+    def add_table(self, name: str, node: Node, table: Table, numbers: dict[tuple[int, int], Number]) -> None:
+        sheet, page_column = self._workbook.add_worksheet(name), table.column_count + 1
+        widths = [8] * table.column_count
+        for cell in table.cells:
+            is_header = cell.row < table.header_rows
+            style = _HEADER if is_header else _CELL | {"bold": bool(cell.spans) and are_bold([cell])}
+            if cell.row_span * cell.column_span > 1:
+                last = cell.row + cell.row_span - 1, cell.column + cell.column_span - 1
+                sheet.merge_range(cell.row, cell.column, *last, "", self._format(style))
+            if number := numbers.get((cell.row, cell.column)):
+                sheet.write_number(
+                    cell.row, cell.column, number.value, self._format(style | {"num_format": number.format})
+                )
+            else:
+                self._write(sheet, cell.row, cell.column, cell.spans, style)
+            if cell.column_span == 1:
+                widths[cell.column] = min(max(widths[cell.column], _width(cell) + 3), _WIDEST)
+        for column, width in enumerate([*widths, 2, 12]):
+            sheet.set_column(column, column, width)
+        for row, cells in enumerate(table.rows()):
+            if row == 0 and table.header_rows:
+                sheet.write_string(0, page_column, "Source page", self._format(_ASIDE))
+            elif cells and row >= table.header_rows:
+                sheet.write_number(
+                    row, page_column, cells[0].page, self._format(_ASIDE | {"num_format": '"page "0'})
+                )
+        for row, child in enumerate(node.children, table.row_count + 1):
+            self._write(sheet, row, 0, child.spans, {"italic": True})
+        sheet.fit_to_pages(1, 0)
+        if sum(widths) > 90:
+            sheet.set_landscape()
+        if table.header_rows:
+            sheet.freeze_panes(table.header_rows, 0)
+            sheet.repeat_rows(0, table.header_rows - 1)
+
+    def _write(self, sheet: Any, row: int, column: int, spans: Spans, style: dict[str, Any]) -> None:  # noqa: ANN401
+        """Always as text. The quote prefix keeps it text when the cell is edited."""
+        runs = coalesce(
+            Span(
+                f"${s.text}$" if s.math else s.text,
+                superscript=s.superscript,
+                subscript=s.subscript,
+                struck=s.struck,
+            )
+            for s in spans
+        )
+        text = plain(runs)
+        if len(text) > _MOST_CHARACTERS:
+            raise OutputError(
+                f"a table cell has over {_MOST_CHARACTERS:,} characters, which XLSX cannot hold"
+            )
+        form = self._format(style | {"quote_prefix": text[:1] in tuple("=+-@0123456789")})
+        if text.startswith("<r>"):  # which the library would take for its own markup
+            runs = (Span("<"), *coalesce([Span(text[1:])]))
+        fonts = [{"font_script": s.superscript + 2 * s.subscript, "font_strikeout": s.struck} for s in runs]
+        if len(runs) > 1:
+            bold = {"bold": style.get("bold", False)}
+            parts = [
+                part
+                for run, font in zip(runs, fonts, strict=True)
+                for part in (self._format(font | bold), run.text)
+            ]
+            sheet.write_rich_string(row, column, *parts, form)
+        elif runs:
+            sheet.write_string(
+                row, column, text, self._format(style | fonts[0]) if any(fonts[0].values()) else form
+            )
+        else:
+            sheet.write_blank(row, column, None, form)

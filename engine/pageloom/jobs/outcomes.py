@@ -1,0 +1,66 @@
+"""What became of each input, and the report that lists it."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+
+from pageloom.document.findings import Doubt
+from pageloom.document.tree import Document, printable
+
+REPORT_NAME = "pageloom-report.csv"
+
+
+class Status(StrEnum):
+    CONVERTED = "converted"
+    WITH_FINDINGS = "converted with findings"
+    SKIPPED = "skipped"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One that failed may still have outputs, in which the failed pages are marked."""
+
+    source: Path
+    status: Status
+    reason: str = ""
+    pages: int = 0
+    findings: dict[str, int] = field(default_factory=dict)
+    outputs: tuple[Path, ...] = ()
+
+    @classmethod
+    def of(cls, source: Path, document: Document, outputs: Iterable[Path]) -> "Outcome":
+        findings = dict(Counter(str(finding.kind) for finding in document.findings))
+        failure = failure_of(document)
+        status = Status.FAILED if failure else Status.WITH_FINDINGS if findings else Status.CONVERTED
+        return cls(source, status, failure, len(document.pages), findings, tuple(outputs))
+
+    @property
+    def findings_in_words(self) -> str:
+        return ", ".join(f"{count} {kind.replace('_', ' ')}" for kind, count in self.findings.items())
+
+
+def failure_of(document: Document) -> str:
+    failures = [finding.message for finding in document.findings if finding.kind is Doubt.PAGE_FAILED]
+    return "".join(failures[:1]) + f" {len(failures) - 1} more failed too." * (len(failures) > 1)
+
+
+def report_csv(outcomes: Iterable[Outcome]) -> bytes:
+    """With a byte order mark, without which Excel misreads what is not ASCII."""
+    writer = csv.writer(text := io.StringIO())
+    writer.writerow(["input", "outcome", "reason", "pages", "findings", "outputs"])
+    for each in outcomes:
+        outputs = "; ".join(str(path.absolute()) for path in each.outputs)
+        row = (each.source.absolute(), each.status, each.reason or each.findings_in_words)
+        writer.writerow([*map(_inert, row), each.pages, sum(each.findings.values()), _inert(outputs)])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _inert(value: object) -> str:
+    """A spreadsheet would run what starts like a formula. Paths are absolute, and so never do."""
+    text = printable(value)
+    return "'" * text.lstrip().startswith(tuple("=+-@")) + text

@@ -1,0 +1,43 @@
+"""What was made of each file the last time, so that an unchanged one can be skipped. It holds no text."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import msgspec
+from sqlite_utils import Database
+
+from pageloom.library.outputs import content_hash, path_hash
+
+
+@dataclass(frozen=True)
+class Conversion:
+    pages: int = 0
+    findings: dict[str, int] = field(default_factory=dict)
+    files: tuple[str, ...] = ()  # the hashes of the main outputs
+    pictures: tuple[str, ...] = ()  # their names, which are hashes too
+    hung_after: float | None = None  # seconds
+
+
+@dataclass(frozen=True)
+class ConversionRecord:
+    """`recipe` is a hash of all that decides the outputs."""
+
+    source: Path
+    base: Path
+    recipe: str
+
+    @property
+    def _slot(self) -> str:
+        return content_hash((path_hash(self.source) + path_hash(self.base)).encode())
+
+    def recall(self, db: Database) -> Conversion | None:
+        query = "SELECT conversion FROM conversions WHERE slot = ? AND recipe = ?"
+        row = db.execute(query, [self._slot, self.recipe]).fetchone()
+        return msgspec.json.decode(row[0], type=Conversion) if row else None
+
+    def remember(self, db: Database, conversion: Conversion) -> None:
+        with db.atomic():
+            db.execute(
+                "REPLACE INTO conversions VALUES (?, ?, ?)",
+                [self._slot, self.recipe, msgspec.json.encode(conversion)],
+            )

@@ -1,0 +1,94 @@
+"""Tells by its content which tool wrote a result file, and reads it."""
+
+import json
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pageloom.document.tree import printable
+from pageloom.errors import InputError
+from pageloom.reading.imports import mineru, others
+from pageloom.reading.imports.items import Result
+from pageloom.sources.files import read_file
+
+_PADDLE_PAGE = re.compile(r"(.*)_\d+_res\.json")
+_MOST_PAGES = 20_000
+_UNKNOWN = "not a result of MinerU, PaddleOCR-VL, GLM-OCR, Dolphin or MonkeyOCR"
+
+
+def read_result(path: Path) -> Result:
+    data = _json(path)
+    # PaddleOCR-VL writes a file for each page of a PDF.
+    if (
+        (named := _PADDLE_PAGE.fullmatch(path.name))
+        and isinstance(data, dict)
+        and data.get("page_index") is not None
+    ):
+        pages = (
+            p
+            for p in sorted(path.parent.iterdir())
+            if (n := _PADDLE_PAGE.fullmatch(p.name)) and n[1] == named[1]
+        )
+        data = [_json(page) for page in pages]
+    tool, read = _recognised(data)
+    try:
+        result = read(data)
+    except KeyError as error:
+        raise InputError(f"it looks like a result of {tool}, but the field {error} is missing") from error
+    except (TypeError, ValueError, AttributeError, IndexError, OverflowError, RecursionError) as error:
+        raise InputError(
+            f"it looks like a result of {tool}, but a field has the wrong form ({error})"
+        ) from error
+    numbers = [page.number for page in result.pages]
+    if not numbers or min(numbers) < 1 or len(set(numbers)) < len(numbers):
+        raise InputError(f"it looks like a result of {tool}, but its pages are missing or numbered twice")
+    if max(*numbers, result.page_count) > _MOST_PAGES:
+        raise InputError(f"it has over {_MOST_PAGES:,} pages")
+    return result
+
+
+def _json(path: Path) -> Any:  # noqa: ANN401
+    try:
+        return json.loads(read_file(path), object_hook=_valid_text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{_UNKNOWN}: {printable(path.name)} is not valid JSON ({error})") from error
+
+
+def _valid_text(fields: dict[str, Any]) -> dict[str, Any]:
+    """A model that is cut short can leave half a surrogate pair."""
+    return {name: printable(value) if isinstance(value, str) else value for name, value in fields.items()}
+
+
+def _recognised(data: Any) -> tuple[str, Callable[[Any], Result]]:  # noqa: ANN401
+    match data:
+        case {"pdf_info": list()}:
+            return "MinerU", mineru.read_middle
+        case {"schema": "docvortex.middle"}:
+            return "MinerU", mineru.read_version_4
+        case [{"page_idx": _, "type": _}, *_]:
+            return "MinerU", mineru.read_content_list
+        case {"parsing_res_list": list()}:
+            return "PaddleOCR-VL", lambda page: others.read_paddle([page])
+        case [{"parsing_res_list": list()}, *_]:
+            return "PaddleOCR-VL", others.read_paddle
+        case {"result": {"layoutParsingResults": list(pages)}} | {"layoutParsingResults": list(pages)}:
+            return "PaddleOCR-VL", lambda _: others.read_paddle([page["prunedResult"] for page in pages])
+        case {"pages": [{"elements": list()}, *_]} | [{"reading_order": _, "label": _}, *_]:
+            return "Dolphin", others.read_dolphin
+        case [list(), *_]:
+            match next((page[0] for page in data if page and isinstance(page, list)), None):
+                case {"bbox_2d": _}:
+                    return "GLM-OCR", others.read_glm
+                case {"type": _, "bbox": _, "content": str() | None}:
+                    return "MinerU", mineru.read_model
+                case {"type": _, "content": dict()}:
+                    raise InputError(
+                        "MinerU's second content list is not read; import the _middle.json beside it"
+                    )
+        case [{"layout_dets": _}, *_] | {"schema": "docvortex.model"}:
+            raise InputError("this file of MinerU's holds raw detections; import the middle JSON beside it")
+    fields = ", ".join(list(data)[:5]) if isinstance(data, dict) else ""
+    raise InputError(
+        f"{_UNKNOWN}: " + (f"its fields are {fields[:120]}" if fields else "it has no pages or blocks")
+    )

@@ -1,0 +1,109 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="en">
+<context>
+    <name>AlikeDialog</name>
+    <message numerus="yes">
+        <source>Change %n Heading(s)</source>
+        <translation>
+            <numerusform>Change %n Heading</numerusform>
+            <numerusform>Change %n Headings</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>AlikeOffer</name>
+    <message numerus="yes">
+        <source>Same style: %n would change…</source>
+        <translation>
+            <numerusform>Same style: %n would change…</numerusform>
+            <numerusform>Same style: %n would change…</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Same numbering: %n would change…</source>
+        <translation>
+            <numerusform>Same numbering: %n would change…</numerusform>
+            <numerusform>Same numbering: %n would change…</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>DocumentScreen</name>
+    <message numerus="yes">
+        <source>%n correction(s) did not fit the new reading. None was thrown away.</source>
+        <translation>
+            <numerusform>%n correction did not fit the new reading. None was thrown away.</numerusform>
+            <numerusform>%n corrections did not fit the new reading. None was thrown away.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>ExportDialog</name>
+    <message numerus="yes">
+        <source>%n document(s)</source>
+        <translation>
+            <numerusform>%n document</numerusform>
+            <numerusform>%n documents</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>Hits</name>
+    <message numerus="yes">
+        <source>%n passage(s) found</source>
+        <translation>
+            <numerusform>%n passage found</numerusform>
+            <numerusform>%n passages found</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>LibraryScreen</name>
+    <message numerus="yes">
+        <source>%n to go</source>
+        <translation>
+            <numerusform>%n to go</numerusform>
+            <numerusform>%n to go</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n document(s)</source>
+        <translation>
+            <numerusform>%n document</numerusform>
+            <numerusform>%n documents</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Remove %n document(s) from the library? Text and corrections are erased for good. Originals and exports stay.</source>
+        <translation>
+            <numerusform>Remove %n document from the library? Text and corrections are erased for good. Originals and exports stay.</numerusform>
+            <numerusform>Remove %n documents from the library? Text and corrections are erased for good. Originals and exports stay.</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>MainWindow</name>
+    <message numerus="yes">
+        <source>%n document(s) exported to {}</source>
+        <translation>
+            <numerusform>%n document exported to {}</numerusform>
+            <numerusform>%n documents exported to {}</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n file(s) added to the queue.</source>
+        <translation>
+            <numerusform>%n file added to the queue.</numerusform>
+            <numerusform>%n files added to the queue.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n file(s) or folder(s) could not be added.</source>
+        <translation>
+            <numerusform>%n file or folder could not be added.</numerusform>
+            <numerusform>%n files or folders could not be added.</numerusform>
+        </translation>
+    </message>
+</context>
+</TS>

@@ -1,0 +1,1830 @@
+<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE TS>
+<TS version="2.1" language="zh_CN">
+<context>
+    <name>Adding</name>
+    <message>
+        <source>&amp;Add Files…</source>
+        <translation>添加文件(&amp;A)…</translation>
+    </message>
+    <message>
+        <source>Add &amp;Folder…</source>
+        <translation>添加文件夹(&amp;F)…</translation>
+    </message>
+    <message>
+        <source>Try the &amp;Sample</source>
+        <translation>试用示例(&amp;S)</translation>
+    </message>
+    <message>
+        <source>&amp;Convert or Watch a Folder…</source>
+        <translation>转换或监视文件夹(&amp;C)…</translation>
+    </message>
+    <message>
+        <source>Stop &amp;Watching</source>
+        <translation>停止监视(&amp;W)</translation>
+    </message>
+    <message>
+        <source>&amp;Import Another Tool&apos;s Result…</source>
+        <translation>导入其他工具的结果(&amp;I)…</translation>
+    </message>
+</context>
+<context>
+    <name>AlikeDialog</name>
+    <message>
+        <source>Apply to Similar Headings</source>
+        <translation>应用到同类标题</translation>
+    </message>
+    <message>
+        <source>Apply</source>
+        <translation>应用</translation>
+    </message>
+    <message>
+        <source>The same style of type</source>
+        <translation>字体样式相同</translation>
+    </message>
+    <message>
+        <source>The same numbering pattern</source>
+        <translation>编号格式相同</translation>
+    </message>
+    <message>
+        <source>Make them</source>
+        <translation>设为</translation>
+    </message>
+    <message>
+        <source>Plain text</source>
+        <translation>正文</translation>
+    </message>
+    <message>
+        <source>Level {}</source>
+        <translation>{} 级</translation>
+    </message>
+    <message>
+        <source>Also short lines that are not headings yet</source>
+        <translation>包括尚未设为标题的短行</translation>
+    </message>
+    <message>
+        <source>Headings that will change</source>
+        <translation>将更改的标题</translation>
+    </message>
+    <message>
+        <source>Headings like “{}”</source>
+        <translation>与“{}”同类的标题</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>正文</translation>
+    </message>
+    <message numerus="yes">
+        <source>Change %n Heading(s)</source>
+        <translation>
+            <numerusform>更改 %n 个标题</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>AlikeOffer</name>
+    <message>
+        <source>Make others like it level {} too?</source>
+        <translation>将同类标题也设为 {} 级？</translation>
+    </message>
+    <message>
+        <source>Make others like it plain text too?</source>
+        <translation>将同类标题也设为正文？</translation>
+    </message>
+    <message numerus="yes">
+        <source>Same style: %n would change…</source>
+        <translation>
+            <numerusform>样式相同：将更改 %n 个…</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Same numbering: %n would change…</source>
+        <translation>
+            <numerusform>编号相同：将更改 %n 个…</numerusform>
+        </translation>
+    </message>
+</context>
+<context>
+    <name>Banner</name>
+    <message>
+        <source>Dismiss</source>
+        <translation>关闭</translation>
+    </message>
+</context>
+<context>
+    <name>Corrections</name>
+    <message>
+        <source>&amp;Promote</source>
+        <translation>升级(&amp;P)</translation>
+    </message>
+    <message>
+        <source>&amp;Demote</source>
+        <translation>降级(&amp;D)</translation>
+    </message>
+    <message>
+        <source>Make a &amp;Heading</source>
+        <translation>设为标题(&amp;H)</translation>
+    </message>
+    <message>
+        <source>Make Plain &amp;Text</source>
+        <translation>设为正文(&amp;T)</translation>
+    </message>
+    <message>
+        <source>Apply to &amp;Similar Headings…</source>
+        <translation>应用到同类标题(&amp;S)…</translation>
+    </message>
+    <message>
+        <source>Heading &amp;Level</source>
+        <translation>标题级别(&amp;L)</translation>
+    </message>
+    <message>
+        <source>Level {}</source>
+        <translation>{} 级</translation>
+    </message>
+    <message>
+        <source>&amp;Edit…</source>
+        <translation>编辑(&amp;E)…</translation>
+    </message>
+    <message>
+        <source>&amp;Copy</source>
+        <translation>复制(&amp;C)</translation>
+    </message>
+    <message>
+        <source>Change the &amp;Kind</source>
+        <translation>更改类型(&amp;K)</translation>
+    </message>
+    <message>
+        <source>Move E&amp;arlier</source>
+        <translation>前移(&amp;A)</translation>
+    </message>
+    <message>
+        <source>Move Late&amp;r</source>
+        <translation>后移(&amp;R)</translation>
+    </message>
+    <message>
+        <source>&amp;Join to the Previous Paragraph</source>
+        <translation>与上一段合并(&amp;J)</translation>
+    </message>
+    <message>
+        <source>Spl&amp;it</source>
+        <translation>拆分(&amp;I)</translation>
+    </message>
+    <message>
+        <source>Li&amp;nk as a Caption To</source>
+        <translation>作为题注关联到(&amp;N)</translation>
+    </message>
+    <message>
+        <source>Leave &amp;Out</source>
+        <translation>排除(&amp;O)</translation>
+    </message>
+    <message>
+        <source>Restore to the Te&amp;xt</source>
+        <translation>恢复到正文(&amp;X)</translation>
+    </message>
+    <message>
+        <source>Read A&amp;gain</source>
+        <translation>重新识别(&amp;G)</translation>
+    </message>
+    <message>
+        <source>There is no text before it to join it to.</source>
+        <translation>前面没有可以合并的文字。</translation>
+    </message>
+    <message>
+        <source>Nothing</source>
+        <translation>不关联</translation>
+    </message>
+</context>
+<context>
+    <name>Crop</name>
+    <message>
+        <source>The page cannot be shown</source>
+        <translation>无法显示此页</translation>
+    </message>
+</context>
+<context>
+    <name>DeliveryForm</name>
+    <message>
+        <source>Save in</source>
+        <translation>保存到</translation>
+    </message>
+    <message>
+        <source>Formats</source>
+        <translation>格式</translation>
+    </message>
+    <message>
+        <source>Choose at least one format.</source>
+        <translation>请至少选择一种格式。</translation>
+    </message>
+    <message>
+        <source>Give the full path of a folder to save in.</source>
+        <translation>请输入保存文件夹的完整路径。</translation>
+    </message>
+</context>
+<context>
+    <name>Desktop</name>
+    <message>
+        <source>Pageloom is already open.</source>
+        <translation>Pageloom 已在运行。</translation>
+    </message>
+</context>
+<context>
+    <name>DocumentScreen</name>
+    <message>
+        <source>Views</source>
+        <translation>视图</translation>
+    </message>
+    <message>
+        <source>Structure</source>
+        <translation>结构</translation>
+    </message>
+    <message>
+        <source>Tables</source>
+        <translation>表格</translation>
+    </message>
+    <message>
+        <source>Review</source>
+        <translation>校对</translation>
+    </message>
+    <message>
+        <source>History</source>
+        <translation>历史</translation>
+    </message>
+    <message>
+        <source>&amp;Undo</source>
+        <translation>撤销(&amp;U)</translation>
+    </message>
+    <message>
+        <source>&amp;Redo</source>
+        <translation>重做(&amp;R)</translation>
+    </message>
+    <message>
+        <source>&amp;Next Finding</source>
+        <translation>下一个疑点(&amp;N)</translation>
+    </message>
+    <message>
+        <source>{} of {} pages are read.</source>
+        <translation>已识别 {} 页，共 {} 页。</translation>
+    </message>
+    <message>
+        <source>The original needs its password to be shown.</source>
+        <translation>需要密码才能显示原件。</translation>
+    </message>
+    <message>
+        <source>Enter the Password…</source>
+        <translation>输入密码…</translation>
+    </message>
+    <message>
+        <source>The original has moved or changed, so its pages cannot be shown. Your corrections are safe.</source>
+        <translation>原件已移动或更改，无法显示页面。您的修改仍完好保存。</translation>
+    </message>
+    <message>
+        <source>Find the Original…</source>
+        <translation>查找原件…</translation>
+    </message>
+    <message>
+        <source>Retry</source>
+        <translation>重试</translation>
+    </message>
+    <message>
+        <source>Reading has been stopped.</source>
+        <translation>识别已停止。</translation>
+    </message>
+    <message>
+        <source>Resume</source>
+        <translation>继续</translation>
+    </message>
+    <message>
+        <source>Levels and joins follow after the last page.</source>
+        <translation>识别完最后一页后才会确定级别与合并。</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n correction(s) did not fit the new reading. None was thrown away.</source>
+        <translation>
+            <numerusform>有 %n 处修改与新的识别结果不符，均已保留。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Show</source>
+        <translation>查看</translation>
+    </message>
+</context>
+<context>
+    <name>Engine</name>
+    <message>
+        <source>A correction of yours has no place in this reading of the page, and was not applied.</source>
+        <translation>您的一处修改在此页当前的识别结果中找不到对应位置，因此未被应用。</translation>
+    </message>
+    <message>
+        <source>the folder holds no PDF or image</source>
+        <translation>文件夹中没有 PDF 或图片</translation>
+    </message>
+    <message>
+        <source>another program&apos;s lock or bookkeeping file</source>
+        <translation>其他程序的锁定文件或辅助文件</translation>
+    </message>
+    <message>
+        <source>not a PDF or an image</source>
+        <translation>不是 PDF 或图片</translation>
+    </message>
+    <message>
+        <source>PDF copies cannot go into the folder of the originals; choose another one</source>
+        <translation>PDF 副本不能保存到原件所在的文件夹，请另选一个</translation>
+    </message>
+    <message>
+        <source>a link to a folder, which is not followed</source>
+        <translation>指向文件夹的链接，不会跟随</translation>
+    </message>
+    <message>
+        <source>nothing could be read there</source>
+        <translation>该区域未识别出任何内容</translation>
+    </message>
+    <message>
+        <source>the document has been removed from the library</source>
+        <translation>该文档已从文档库中移除</translation>
+    </message>
+    <message>
+        <source>it has not been read to the end</source>
+        <translation>尚未识别完毕</translation>
+    </message>
+    <message>
+        <source>This text could not be read and is kept as a picture; its script may be unknown to the OCR.</source>
+        <translation>这段文字无法识别，已保留为图片；OCR 可能不支持这种文字。</translation>
+    </message>
+    <message>
+        <source>This formula could not be transcribed and is kept as a picture.</source>
+        <translation>此公式无法转写，已保留为图片。</translation>
+    </message>
+    <message>
+        <source>The OCR is unsure of some words here.</source>
+        <translation>OCR 对此处的部分字词没有把握。</translation>
+    </message>
+    <message>
+        <source>The page and its hidden text layer give different numbers; the page&apos;s are used.</source>
+        <translation>页面与其隐藏文本层中的数字不一致，已采用页面上的数字。</translation>
+    </message>
+    <message>
+        <source>Some letters here could not be read; the script may be one that the OCR does not know.</source>
+        <translation>此处部分字符无法识别；OCR 可能不支持这种文字。</translation>
+    </message>
+    <message>
+        <source>The text layer does not match what is printed, so the page was read by OCR where it is wrong.</source>
+        <translation>文本层与页面内容不符，不符之处已改用 OCR 识别。</translation>
+    </message>
+    <message>
+        <source>The PDF does not say which character this is, so it was read by OCR.</source>
+        <translation>PDF 未注明这是什么字符，已改用 OCR 识别。</translation>
+    </message>
+    <message>
+        <source>The text of this PDF is not that of the result; check that it is the right original.</source>
+        <translation>此 PDF 的文字与导入的结果不符，请确认原件是否正确。</translation>
+    </message>
+    <message>
+        <source>The result has a picture here, but neither its file nor the original was found.</source>
+        <translation>导入的结果在此处有一张图片，但既未找到图片文件，也没有原件。</translation>
+    </message>
+    <message>
+        <source>The model read this differently; the PDF&apos;s own text is used.</source>
+        <translation>模型的识别结果不同，已采用 PDF 自带的文字。</translation>
+    </message>
+    <message>
+        <source>The model and the built-in reader differ here; the model&apos;s reading is used.</source>
+        <translation>模型与内置识别器在此处不一致，已采用模型的结果。</translation>
+    </message>
+    <message>
+        <source>The model skipped this; it was restored from the built-in reading.</source>
+        <translation>模型漏掉了这段内容，已根据内置识别结果补回。</translation>
+    </message>
+    <message>
+        <source>The model wrote this, but the built-in reader finds nothing like it on the page.</source>
+        <translation>模型输出了这段内容，但内置识别器在页面上找不到相应文字。</translation>
+    </message>
+    <message>
+        <source>The braces of a formula here do not match.</source>
+        <translation>此处公式的花括号不配对。</translation>
+    </message>
+    <message>
+        <source>the file is empty</source>
+        <translation>文件为空</translation>
+    </message>
+    <message>
+        <source>not a regular file</source>
+        <translation>不是普通文件</translation>
+    </message>
+    <message>
+        <source>The PDF is damaged and was repaired; check that it is complete.</source>
+        <translation>PDF 已损坏并经过修复，请检查内容是否完整。</translation>
+    </message>
+    <message>
+        <source>the PDF is truncated: its end is missing</source>
+        <translation>PDF 不完整，缺少结尾</translation>
+    </message>
+    <message>
+        <source>the PDF needs a password</source>
+        <translation>此 PDF 需要密码</translation>
+    </message>
+    <message>
+        <source>wrong password</source>
+        <translation>密码错误</translation>
+    </message>
+    <message>
+        <source>the PDF has no pages</source>
+        <translation>此 PDF 没有页面</translation>
+    </message>
+    <message>
+        <source>not a PDF, nor a whole PNG, JPEG, WebP, HEIC or TIFF image</source>
+        <translation>不是 PDF，也不是完整的 PNG、JPEG、WebP、HEIC 或 TIFF 图片</translation>
+    </message>
+    <message>
+        <source>the PDF is damaged beyond repair</source>
+        <translation>PDF 已损坏，无法修复</translation>
+    </message>
+    <message>
+        <source>The page break seems to cut a row of this table; its cells were rejoined.</source>
+        <translation>分页似乎截断了此表的一行，其单元格已重新合并。</translation>
+    </message>
+    <message>
+        <source>Joined to the table on the page before, although their numbers of columns differ.</source>
+        <translation>已与上一页的表格合并，但两者列数不同。</translation>
+    </message>
+    <message>
+        <source>Joined to the paragraph before, since that fills its last line and this is not indented.</source>
+        <translation>上一段末行已排满且本段没有缩进，因此已合并。</translation>
+    </message>
+</context>
+<context>
+    <name>ExportDialog</name>
+    <message>
+        <source>Export</source>
+        <translation>导出</translation>
+    </message>
+    <message>
+        <source>Progress</source>
+        <translation>进度</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n document(s)</source>
+        <translation>
+            <numerusform>%n 个文档</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Every format includes your corrections.</source>
+        <translation>每种格式都包含您的修改。</translation>
+    </message>
+    <message>
+        <source>Some files are in the way. Replace them?</source>
+        <translation>目标位置已有同名文件。要替换吗？</translation>
+    </message>
+    <message>
+        <source>Replace</source>
+        <translation>替换</translation>
+    </message>
+</context>
+<context>
+    <name>FolderDialog</name>
+    <message>
+        <source>Convert a Folder</source>
+        <translation>转换文件夹</translation>
+    </message>
+    <message>
+        <source>Start</source>
+        <translation>开始</translation>
+    </message>
+    <message>
+        <source>Folder to convert</source>
+        <translation>要转换的文件夹</translation>
+    </message>
+    <message>
+        <source>Its subfolders are mirrored</source>
+        <translation>子文件夹结构保持不变</translation>
+    </message>
+    <message>
+        <source>Keep watching it for new files while Pageloom is open</source>
+        <translation>Pageloom 运行期间持续监视其中的新文件</translation>
+    </message>
+    <message>
+        <source>Choose the folder to convert.</source>
+        <translation>请选择要转换的文件夹。</translation>
+    </message>
+</context>
+<context>
+    <name>Grid</name>
+    <message>
+        <source>Table</source>
+        <translation>表格</translation>
+    </message>
+</context>
+<context>
+    <name>GridModel</name>
+    <message>
+        <source>p. {}</source>
+        <translation>{} 页</translation>
+    </message>
+</context>
+<context>
+    <name>HeadingTree</name>
+    <message>
+        <source>Headings</source>
+        <translation>标题</translation>
+    </message>
+    <message>
+        <source>Tab and Shift+Tab change the level. F6 leaves the tree.</source>
+        <translation>按 Tab 和 Shift+Tab 更改级别，按 F6 离开标题树。</translation>
+    </message>
+</context>
+<context>
+    <name>HistoryPanel</name>
+    <message>
+        <source>Corrections</source>
+        <translation>修改</translation>
+    </message>
+    <message>
+        <source>Each correction is saved as you make it, and stays when the document is read again.</source>
+        <translation>每处修改都会立即保存，重新识别文档后仍然保留。</translation>
+    </message>
+    <message>
+        <source>Copy Its Text</source>
+        <translation>复制其文字</translation>
+    </message>
+    <message>
+        <source>Show on the Page</source>
+        <translation>在页面中显示</translation>
+    </message>
+    <message>
+        <source>Undo or Redo to Here</source>
+        <translation>撤销或重做到此处</translation>
+    </message>
+    <message>
+        <source>Your corrections will be listed here.</source>
+        <translation>您的修改将列在这里。</translation>
+    </message>
+    <message>
+        <source>Undone</source>
+        <translation>已撤销</translation>
+    </message>
+    <message>
+        <source>No longer fits</source>
+        <translation>不再适用</translation>
+    </message>
+    <message>
+        <source>Made a heading of level {}</source>
+        <translation>设为 {} 级标题</translation>
+    </message>
+    <message>
+        <source>Kind changed to: {}</source>
+        <translation>类型改为：{}</translation>
+    </message>
+    <message>
+        <source>Paragraphs joined</source>
+        <translation>合并段落</translation>
+    </message>
+    <message>
+        <source>Paragraphs split</source>
+        <translation>拆分段落</translation>
+    </message>
+    <message>
+        <source>Tables joined</source>
+        <translation>合并表格</translation>
+    </message>
+    <message>
+        <source>Tables split</source>
+        <translation>拆分表格</translation>
+    </message>
+    <message>
+        <source>Reviewed: {}</source>
+        <translation>已校对：{}</translation>
+    </message>
+    <message>
+        <source>Text corrected</source>
+        <translation>修改文字</translation>
+    </message>
+    <message>
+        <source>Cell corrected</source>
+        <translation>修改单元格</translation>
+    </message>
+    <message>
+        <source>Moved in the reading order</source>
+        <translation>调整阅读顺序</translation>
+    </message>
+    <message>
+        <source>Section moved</source>
+        <translation>移动章节</translation>
+    </message>
+    <message>
+        <source>Caption linked anew</source>
+        <translation>重新关联题注</translation>
+    </message>
+    <message>
+        <source>Box read again</source>
+        <translation>重新识别区域</translation>
+    </message>
+</context>
+<context>
+    <name>Hits</name>
+    <message>
+        <source>Passages found</source>
+        <translation>找到的段落</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n passage(s) found</source>
+        <translation>
+            <numerusform>找到 %n 处</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>No passage has all of these words</source>
+        <translation>没有同时包含这些词的段落</translation>
+    </message>
+    <message>
+        <source>Searching…</source>
+        <translation>正在搜索…</translation>
+    </message>
+</context>
+<context>
+    <name>ImportDialog</name>
+    <message>
+        <source>Import a Result</source>
+        <translation>导入结果</translation>
+    </message>
+    <message>
+        <source>Import</source>
+        <translation>导入</translation>
+    </message>
+    <message>
+        <source>JSON result of MinerU, PaddleOCR-VL, GLM-OCR, Dolphin or MonkeyOCR</source>
+        <translation>MinerU、PaddleOCR-VL、GLM-OCR、Dolphin 或 MonkeyOCR 的 JSON 结果</translation>
+    </message>
+    <message>
+        <source>The PDF or image that it was made from</source>
+        <translation>生成该结果的 PDF 或图片</translation>
+    </message>
+    <message>
+        <source>Optional; without it, the pages cannot be shown</source>
+        <translation>可选；没有原件则无法显示页面</translation>
+    </message>
+    <message>
+        <source>There is no such file.</source>
+        <translation>找不到该文件。</translation>
+    </message>
+</context>
+<context>
+    <name>LibraryModel</name>
+    <message>
+        <source>Document</source>
+        <translation>文档</translation>
+    </message>
+    <message>
+        <source>Status</source>
+        <translation>状态</translation>
+    </message>
+    <message>
+        <source>Pages</source>
+        <translation>页数</translation>
+    </message>
+    <message>
+        <source>Findings</source>
+        <translation>疑点</translation>
+    </message>
+    <message>
+        <source>Incomplete</source>
+        <translation>不完整</translation>
+    </message>
+    <message>
+        <source>To review</source>
+        <translation>待校对</translation>
+    </message>
+    <message>
+        <source>Waiting</source>
+        <translation>等待中</translation>
+    </message>
+    <message>
+        <source>Reading</source>
+        <translation>识别中</translation>
+    </message>
+    <message>
+        <source>Paused</source>
+        <translation>已暂停</translation>
+    </message>
+    <message>
+        <source>Needs a password</source>
+        <translation>需要密码</translation>
+    </message>
+    <message>
+        <source>Cancelled</source>
+        <translation>已取消</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>Done</source>
+        <translation>已完成</translation>
+    </message>
+    <message>
+        <source>Password-protected; its text is kept in the library</source>
+        <translation>受密码保护；其文字保存在文档库中</translation>
+    </message>
+    <message>
+        <source>Building the structure</source>
+        <translation>正在构建结构</translation>
+    </message>
+    <message>
+        <source>{} of {} pages</source>
+        <translation>{} / {} 页</translation>
+    </message>
+    <message>
+        <source>{} s left</source>
+        <translation>剩余 {} 秒</translation>
+    </message>
+    <message>
+        <source>about {} min left</source>
+        <translation>约剩 {} 分钟</translation>
+    </message>
+    <message>
+        <source>about {} h left</source>
+        <translation>约剩 {} 小时</translation>
+    </message>
+</context>
+<context>
+    <name>LibraryScreen</name>
+    <message>
+        <source>Search names and text</source>
+        <translation>搜索文件名和内容</translation>
+    </message>
+    <message>
+        <source>&amp;Open</source>
+        <translation>打开(&amp;O)</translation>
+    </message>
+    <message>
+        <source>&amp;Pause</source>
+        <translation>暂停(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Re&amp;sume</source>
+        <translation>继续(&amp;S)</translation>
+    </message>
+    <message>
+        <source>&amp;Cancel</source>
+        <translation>取消(&amp;C)</translation>
+    </message>
+    <message>
+        <source>&amp;Retry</source>
+        <translation>重试(&amp;R)</translation>
+    </message>
+    <message>
+        <source>Re&amp;move</source>
+        <translation>移除(&amp;M)</translation>
+    </message>
+    <message>
+        <source>Re&amp;link the Original…</source>
+        <translation>重新关联原件(&amp;L)…</translation>
+    </message>
+    <message>
+        <source>Read &amp;Again</source>
+        <translation>重新识别(&amp;A)</translation>
+    </message>
+    <message>
+        <source>With the Built-in Reader</source>
+        <translation>使用内置识别器</translation>
+    </message>
+    <message>
+        <source>With OvisOCR2</source>
+        <translation>使用 OvisOCR2</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n to go</source>
+        <translation>
+            <numerusform>还剩 %n 个</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n document(s)</source>
+        <translation>
+            <numerusform>%n 个文档</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>Remove %n document(s) from the library? Text and corrections are erased for good. Originals and exports stay.</source>
+        <translation>
+            <numerusform>要从文档库中移除 %n 个文档吗？其文字和修改将被永久清除，原件和已导出的文件不受影响。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+</context>
+<context>
+    <name>LibraryTable</name>
+    <message>
+        <source>Documents</source>
+        <translation>文档</translation>
+    </message>
+</context>
+<context>
+    <name>MainWindow</name>
+    <message>
+        <source>&amp;Export…</source>
+        <translation>导出(&amp;E)…</translation>
+    </message>
+    <message>
+        <source>&amp;Library</source>
+        <translation>文档库(&amp;L)</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n document(s) exported to {}</source>
+        <translation>
+            <numerusform>已将 %n 个文档导出到 {}</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Show the Folder</source>
+        <translation>打开文件夹</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n file(s) added to the queue.</source>
+        <translation>
+            <numerusform>已将 %n 个文件加入队列。</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n file(s) or folder(s) could not be added.</source>
+        <translation>
+            <numerusform>有 %n 个文件或文件夹未能添加。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Show Why</source>
+        <translation>查看原因</translation>
+    </message>
+</context>
+<context>
+    <name>Menus</name>
+    <message>
+        <source>&amp;Settings…</source>
+        <translation>设置(&amp;S)…</translation>
+    </message>
+    <message>
+        <source>&amp;Models…</source>
+        <translation>模型(&amp;M)…</translation>
+    </message>
+    <message>
+        <source>&amp;Report…</source>
+        <translation>报告(&amp;R)…</translation>
+    </message>
+    <message>
+        <source>&amp;Quit</source>
+        <translation>退出(&amp;Q)</translation>
+    </message>
+    <message>
+        <source>&amp;About Pageloom</source>
+        <translation>关于 Pageloom(&amp;A)</translation>
+    </message>
+    <message>
+        <source>&amp;Search the Library</source>
+        <translation>搜索文档库(&amp;S)</translation>
+    </message>
+    <message>
+        <source>Next &amp;Pane</source>
+        <translation>下一窗格(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Previous Pane</source>
+        <translation>上一窗格</translation>
+    </message>
+    <message>
+        <source>&amp;File</source>
+        <translation>文件(&amp;F)</translation>
+    </message>
+    <message>
+        <source>&amp;Edit</source>
+        <translation>编辑(&amp;E)</translation>
+    </message>
+    <message>
+        <source>&amp;Document</source>
+        <translation>文档(&amp;D)</translation>
+    </message>
+    <message>
+        <source>&amp;View</source>
+        <translation>视图(&amp;V)</translation>
+    </message>
+    <message>
+        <source>&amp;Help</source>
+        <translation>帮助(&amp;H)</translation>
+    </message>
+    <message>
+        <source>O&amp;verlays</source>
+        <translation>标注层(&amp;V)</translation>
+    </message>
+    <message>
+        <source>&amp;Keys</source>
+        <translation>快捷键(&amp;K)</translation>
+    </message>
+    <message>
+        <source>Anywhere: F6 goes to the next pane. The menus show the other keys.</source>
+        <translation>通用：F6 切换到下一窗格。其他快捷键见各菜单。</translation>
+    </message>
+    <message>
+        <source>Headings: Tab and Shift+Tab change the level, and F2 renames. A collapsed heading takes its subheadings along.</source>
+        <translation>标题：Tab 和 Shift+Tab 更改级别，F2 重命名。折叠的标题会连同其下级标题一起调整。</translation>
+    </message>
+    <message>
+        <source>Pages: Left and Right select a block, and Enter edits it.</source>
+        <translation>页面：左右方向键选择内容块，Enter 编辑。</translation>
+    </message>
+    <message>
+        <source>Tables: Space joins or splits.</source>
+        <translation>表格：空格键合并或拆分。</translation>
+    </message>
+    <message>
+        <source>Review: 1 or 2 accepts a reading, E edits, N and P step.</source>
+        <translation>校对：1 或 2 采用对应的结果，E 编辑，N 和 P 切换。</translation>
+    </message>
+    <message>
+        <source>Turns PDFs and scans into structured documents, on this computer.</source>
+        <translation>在本机将 PDF 和扫描件转换为结构化文档。</translation>
+    </message>
+    <message>
+        <source>Library and models: {}</source>
+        <translation>文档库和模型：{}</translation>
+    </message>
+    <message>
+        <source>Free software under the GNU AGPL, version 3 or later.</source>
+        <translation>自由软件，依据 GNU AGPL 第 3 版或更高版本发布。</translation>
+    </message>
+</context>
+<context>
+    <name>ModelCard</name>
+    <message>
+        <source>Download {}</source>
+        <translation>下载 {}</translation>
+    </message>
+    <message>
+        <source>Import…</source>
+        <translation>导入…</translation>
+    </message>
+    <message>
+        <source>Verify</source>
+        <translation>校验</translation>
+    </message>
+    <message>
+        <source>Delete {} from this computer?</source>
+        <translation>要从本机删除 {} 吗？</translation>
+    </message>
+    <message>
+        <source>Remove</source>
+        <translation>移除</translation>
+    </message>
+    <message>
+        <source>Installed, {}</source>
+        <translation>已安装，{}</translation>
+    </message>
+    <message>
+        <source>Not installed</source>
+        <translation>未安装</translation>
+    </message>
+</context>
+<context>
+    <name>Models</name>
+    <message>
+        <source>Reads formulas, handwriting, hard tables and more scripts.</source>
+        <translation>识别公式、手写体、复杂表格和更多语种。</translation>
+    </message>
+    <message>
+        <source>Decides heading levels and what goes on across pages. Slow without a graphics card.</source>
+        <translation>判断标题级别和跨页内容的衔接。没有显卡时较慢。</translation>
+    </message>
+    <message>
+        <source>Summary model</source>
+        <translation>摘要模型</translation>
+    </message>
+    <message>
+        <source>Any instruction model of yours writes the summaries for search and chunks.</source>
+        <translation>可用您自己的任意指令模型为搜索和分块撰写摘要。</translation>
+    </message>
+</context>
+<context>
+    <name>ModelsDialog</name>
+    <message>
+        <source>Models</source>
+        <translation>模型</translation>
+    </message>
+    <message>
+        <source>Progress</source>
+        <translation>进度</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
+    <message>
+        <source>Downloads come from huggingface.co, and resume where they were stopped. No document is sent.</source>
+        <translation>模型从 huggingface.co 下载，支持断点续传，不会发送任何文档。</translation>
+    </message>
+    <message>
+        <source>This installation has no runtime for models. Install Pageloom with the extra “gguf” or “cuda”.</source>
+        <translation>当前安装不含模型运行时。请在安装 Pageloom 时加上可选组件“gguf”或“cuda”。</translation>
+    </message>
+    <message>
+        <source>Some files are missing or changed. Remove the model and install it again.</source>
+        <translation>部分文件缺失或已被更改。请移除该模型后重新安装。</translation>
+    </message>
+    <message>
+        <source>All files match their checksums.</source>
+        <translation>所有文件均通过校验。</translation>
+    </message>
+    <message>
+        <source>Starting…</source>
+        <translation>正在启动…</translation>
+    </message>
+</context>
+<context>
+    <name>Originals</name>
+    <message>
+        <source>“{}” is not the file that was read: its content differs.</source>
+        <translation>“{}”不是当初识别的文件：内容不同。</translation>
+    </message>
+</context>
+<context>
+    <name>PagePane</name>
+    <message>
+        <source>Page</source>
+        <translation>页码</translation>
+    </message>
+    <message>
+        <source>Zoom &amp;In</source>
+        <translation>放大(&amp;I)</translation>
+    </message>
+    <message>
+        <source>Zoom &amp;Out</source>
+        <translation>缩小(&amp;O)</translation>
+    </message>
+    <message>
+        <source>Fit the &amp;Width</source>
+        <translation>适合宽度(&amp;W)</translation>
+    </message>
+    <message>
+        <source>&amp;Go to Page</source>
+        <translation>转到页(&amp;G)</translation>
+    </message>
+    <message>
+        <source>Draw a &amp;Box to Read Again</source>
+        <translation>框选区域重新识别(&amp;B)</translation>
+    </message>
+    <message>
+        <source>Read a box again</source>
+        <translation>框选识别</translation>
+    </message>
+    <message>
+        <source>Headings</source>
+        <translation>标题</translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation>正文</translation>
+    </message>
+    <message>
+        <source>Tables</source>
+        <translation>表格</translation>
+    </message>
+    <message>
+        <source>Figures</source>
+        <translation>图片</translation>
+    </message>
+    <message>
+        <source>Notes</source>
+        <translation>注释</translation>
+    </message>
+    <message>
+        <source>Left out</source>
+        <translation>已排除</translation>
+    </message>
+    <message>
+        <source>Order</source>
+        <translation>顺序</translation>
+    </message>
+    <message>
+        <source>Joins</source>
+        <translation>衔接</translation>
+    </message>
+    <message>
+        <source>Figures and formulas</source>
+        <translation>图片和公式</translation>
+    </message>
+    <message>
+        <source>Captions, notes and footnotes</source>
+        <translation>题注、注释和脚注</translation>
+    </message>
+    <message>
+        <source>Running headers, footers, page numbers and what you left out</source>
+        <translation>页眉、页脚、页码以及您排除的内容</translation>
+    </message>
+    <message>
+        <source>The reading order</source>
+        <translation>阅读顺序</translation>
+    </message>
+    <message>
+        <source>Arrows where a paragraph or table goes on, and lines from captions to their owners</source>
+        <translation>箭头表示段落或表格的接续，连线表示题注所属的图表</translation>
+    </message>
+    <message>
+        <source>Legend</source>
+        <translation>图例</translation>
+    </message>
+</context>
+<context>
+    <name>PageView</name>
+    <message>
+        <source>Pages</source>
+        <translation>页面</translation>
+    </message>
+</context>
+<context>
+    <name>PasswordDialog</name>
+    <message>
+        <source>Password</source>
+        <translation>密码</translation>
+    </message>
+    <message>
+        <source>Unlock</source>
+        <translation>解锁</translation>
+    </message>
+    <message>
+        <source>The password is not stored. The document&apos;s text is kept in the library without it, until you remove the document.</source>
+        <translation>密码不会被保存。文档的文字将不加密地保存在文档库中，直到您移除该文档。</translation>
+    </message>
+    <message>
+        <source>“{}” needs a password.</source>
+        <translation>“{}”需要密码。</translation>
+    </message>
+    <message>
+        <source>That password was wrong.</source>
+        <translation>密码不正确。</translation>
+    </message>
+</context>
+<context>
+    <name>PathField</name>
+    <message>
+        <source>Browse…</source>
+        <translation>浏览…</translation>
+    </message>
+</context>
+<context>
+    <name>Pickers</name>
+    <message>
+        <source>PDFs and images</source>
+        <translation>PDF 和图片</translation>
+    </message>
+</context>
+<context>
+    <name>Preview</name>
+    <message>
+        <source>Preview</source>
+        <translation>预览</translation>
+    </message>
+</context>
+<context>
+    <name>ReportDialog</name>
+    <message>
+        <source>Report</source>
+        <translation>报告</translation>
+    </message>
+    <message>
+        <source>Save as CSV…</source>
+        <translation>另存为 CSV…</translation>
+    </message>
+</context>
+<context>
+    <name>Rereading</name>
+    <message>
+        <source>&amp;Recognise Its Text or Table</source>
+        <translation>识别其中的文字或表格(&amp;R)</translation>
+    </message>
+    <message>
+        <source>Keep It as a &amp;Picture</source>
+        <translation>保留为图片(&amp;P)</translation>
+    </message>
+    <message>
+        <source>Reading the box again…</source>
+        <translation>正在重新识别所选区域…</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation>取消</translation>
+    </message>
+</context>
+<context>
+    <name>ReviewPanel</name>
+    <message>
+        <source>Findings</source>
+        <translation>疑点</translation>
+    </message>
+    <message>
+        <source>Type It Myself (E)</source>
+        <translation>手动输入 (E)</translation>
+    </message>
+    <message>
+        <source>Show on the Page</source>
+        <translation>在页面中显示</translation>
+    </message>
+    <message>
+        <source>Previous (P)</source>
+        <translation>上一个 (P)</translation>
+    </message>
+    <message>
+        <source>Next (N)</source>
+        <translation>下一个 (N)</translation>
+    </message>
+    <message>
+        <source>Nothing is left to review.</source>
+        <translation>没有待校对的内容。</translation>
+    </message>
+    <message>
+        <source>Number</source>
+        <translation>数字</translation>
+    </message>
+    <message>
+        <source>{} of {}</source>
+        <translation>{} / {}</translation>
+    </message>
+    <message>
+        <source>Keep</source>
+        <translation>保留</translation>
+    </message>
+    <message>
+        <source>They belong together</source>
+        <translation>属于同一内容</translation>
+    </message>
+    <message>
+        <source>Use instead</source>
+        <translation>改用</translation>
+    </message>
+    <message>
+        <source>They are separate</source>
+        <translation>彼此独立</translation>
+    </message>
+    <message>
+        <source>(nothing)</source>
+        <translation>（无）</translation>
+    </message>
+    <message>
+        <source>It is right</source>
+        <translation>确认无误</translation>
+    </message>
+    <message>
+        <source>I have seen it</source>
+        <translation>知道了</translation>
+    </message>
+    <message>
+        <source>It stands in several places. Which one?</source>
+        <translation>该内容出现在多处，要修改哪一处？</translation>
+    </message>
+</context>
+<context>
+    <name>Session</name>
+    <message>
+        <source>That cannot be done here.</source>
+        <translation>此处无法执行该操作。</translation>
+    </message>
+    <message>
+        <source>The correction could not be saved, and was not made: {}</source>
+        <translation>修改无法保存，因此未生效：{}</translation>
+    </message>
+</context>
+<context>
+    <name>SettingsDialog</name>
+    <message>
+        <source>Settings</source>
+        <translation>设置</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>As the system</source>
+        <translation>跟随系统</translation>
+    </message>
+    <message>
+        <source>The model if it is installed</source>
+        <translation>已安装则使用模型</translation>
+    </message>
+    <message>
+        <source>Appearance</source>
+        <translation>外观</translation>
+    </message>
+    <message>
+        <source>Language</source>
+        <translation>语言</translation>
+    </message>
+    <message>
+        <source>Light</source>
+        <translation>浅色</translation>
+    </message>
+    <message>
+        <source>Dark</source>
+        <translation>深色</translation>
+    </message>
+    <message>
+        <source>Theme</source>
+        <translation>主题</translation>
+    </message>
+    <message>
+        <source>Conversion</source>
+        <translation>转换</translation>
+    </message>
+    <message>
+        <source>Pages are read by</source>
+        <translation>页面识别</translation>
+    </message>
+    <message>
+        <source>The built-in reader</source>
+        <translation>内置识别器</translation>
+    </message>
+    <message>
+        <source>OvisOCR2, on every page</source>
+        <translation>OvisOCR2（每一页）</translation>
+    </message>
+    <message>
+        <source>Structure is decided by</source>
+        <translation>结构判断</translation>
+    </message>
+    <message>
+        <source>Rules</source>
+        <translation>规则</translation>
+    </message>
+    <message>
+        <source>Summaries are written by</source>
+        <translation>摘要生成</translation>
+    </message>
+    <message>
+        <source>Picking sentences</source>
+        <translation>摘取原句</translation>
+    </message>
+    <message>
+        <source>The summary model</source>
+        <translation>摘要模型</translation>
+    </message>
+    <message>
+        <source>Models run on</source>
+        <translation>运行设备</translation>
+    </message>
+    <message>
+        <source>The GPU if possible</source>
+        <translation>尽可能使用 GPU</translation>
+    </message>
+    <message>
+        <source>The GPU</source>
+        <translation>GPU</translation>
+    </message>
+    <message>
+        <source>The CPU</source>
+        <translation>CPU</translation>
+    </message>
+    <message>
+        <source>Runtime</source>
+        <translation>运行时</translation>
+    </message>
+    <message>
+        <source>Automatic</source>
+        <translation>自动</translation>
+    </message>
+    <message>
+        <source>Your own model folders or servers</source>
+        <translation>您自己的模型文件夹或服务器</translation>
+    </message>
+    <message>
+        <source>Summary model</source>
+        <translation>摘要模型</translation>
+    </message>
+    <message>
+        <source>The installed one</source>
+        <translation>已安装的模型</translation>
+    </message>
+    <message>
+        <source>With a server&apos;s /v1 address here, pages and text are sent to that server.</source>
+        <translation>若在此填写服务器的 /v1 地址，页面和文字将发送到该服务器。</translation>
+    </message>
+    <message>
+        <source>“{}” is neither a folder nor an address that starts with http.</source>
+        <translation>“{}”既不是文件夹，也不是以 http 开头的地址。</translation>
+    </message>
+</context>
+<context>
+    <name>StatusBar</name>
+    <message>
+        <source>Reader: not ready yet</source>
+        <translation>识别器：尚未就绪</translation>
+    </message>
+    <message>
+        <source>Reader: {}</source>
+        <translation>识别器：{}</translation>
+    </message>
+    <message>
+        <source>built-in</source>
+        <translation>内置</translation>
+    </message>
+    <message>
+        <source>Structure: {}</source>
+        <translation>结构：{}</translation>
+    </message>
+    <message>
+        <source>rules</source>
+        <translation>规则</translation>
+    </message>
+    <message>
+        <source>Device: {}</source>
+        <translation>设备：{}</translation>
+    </message>
+    <message>
+        <source>Watching {}</source>
+        <translation>正在监视 {}</translation>
+    </message>
+    <message>
+        <source>Pages are sent to your server {}</source>
+        <translation>页面将发送到您的服务器 {}</translation>
+    </message>
+    <message>
+        <source>Nothing leaves this computer</source>
+        <translation>数据不会离开本机</translation>
+    </message>
+</context>
+<context>
+    <name>StructurePanel</name>
+    <message>
+        <source>No headings yet. Select a block on the page and make it one.</source>
+        <translation>还没有标题。可在页面上选中内容块并设为标题。</translation>
+    </message>
+    <message>
+        <source>Sidebar</source>
+        <translation>侧边栏</translation>
+    </message>
+    <message>
+        <source>Headings</source>
+        <translation>标题</translation>
+    </message>
+    <message>
+        <source>Pages</source>
+        <translation>页面</translation>
+    </message>
+    <message>
+        <source>Preview</source>
+        <translation>预览</translation>
+    </message>
+</context>
+<context>
+    <name>TableDialog</name>
+    <message>
+        <source>Edit the Table</source>
+        <translation>编辑表格</translation>
+    </message>
+    <message>
+        <source>Type over a cell to correct it. Each change is saved at once.</source>
+        <translation>直接在单元格中输入即可修改，每处修改都会立即保存。</translation>
+    </message>
+</context>
+<context>
+    <name>TablesPanel</name>
+    <message>
+        <source>Tables at page breaks</source>
+        <translation>分页处的表格</translation>
+    </message>
+    <message>
+        <source>The header is repeated</source>
+        <translation>表头重复</translation>
+    </message>
+    <message>
+        <source>Rows: </source>
+        <translation>行数：</translation>
+    </message>
+    <message>
+        <source>Repeated rows</source>
+        <translation>重复的行数</translation>
+    </message>
+    <message>
+        <source>The cut cell goes on in column</source>
+        <translation>被截断的单元格所在列</translation>
+    </message>
+    <message>
+        <source>No table stands at a page break. To edit a table&apos;s cells, double-click it.</source>
+        <translation>分页处没有表格。双击表格即可编辑其单元格。</translation>
+    </message>
+    <message>
+        <source>Join or Split</source>
+        <translation>合并或拆分</translation>
+    </message>
+    <message>
+        <source>Pages {} and {}</source>
+        <translation>第 {} 页与第 {} 页</translation>
+    </message>
+    <message>
+        <source>Joined</source>
+        <translation>已合并</translation>
+    </message>
+    <message>
+        <source>Apart</source>
+        <translation>未合并</translation>
+    </message>
+    <message>
+        <source>Split</source>
+        <translation>拆分</translation>
+    </message>
+    <message>
+        <source>Join</source>
+        <translation>合并</translation>
+    </message>
+    <message>
+        <source>One table</source>
+        <translation>同一张表</translation>
+    </message>
+    <message>
+        <source>Two tables</source>
+        <translation>两张表</translation>
+    </message>
+    <message>
+        <source>The cut cell goes on in column {}</source>
+        <translation>第 {} 列的单元格被分页截断</translation>
+    </message>
+</context>
+<context>
+    <name>TextDialog</name>
+    <message>
+        <source>Edit the Formula</source>
+        <translation>编辑公式</translation>
+    </message>
+    <message>
+        <source>Edit the Text</source>
+        <translation>编辑文字</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+    <message>
+        <source>Split at the Cursor</source>
+        <translation>在光标处拆分</translation>
+    </message>
+    <message>
+        <source>Type LaTeX. Ctrl+Enter saves.</source>
+        <translation>请输入 LaTeX。按 Ctrl+Enter 保存。</translation>
+    </message>
+    <message>
+        <source>Ctrl+Enter saves.</source>
+        <translation>按 Ctrl+Enter 保存。</translation>
+    </message>
+    <message>
+        <source>Put the cursor where the second paragraph starts.</source>
+        <translation>请将光标放在第二段的开头。</translation>
+    </message>
+    <message>
+        <source>It could not be saved. Copy your text before you close this.</source>
+        <translation>无法保存。关闭前请先复制您输入的文字。</translation>
+    </message>
+</context>
+<context>
+    <name>Thumbnails</name>
+    <message>
+        <source>Thumbnails</source>
+        <translation>缩略图</translation>
+    </message>
+</context>
+<context>
+    <name>Welcome</name>
+    <message>
+        <source>Drop PDFs, scans or whole folders here</source>
+        <translation>将 PDF、扫描件或整个文件夹拖到这里</translation>
+    </message>
+    <message>
+        <source>They become structured documents on this computer. Nothing is uploaded.</source>
+        <translation>全部在本机转换为结构化文档，不会上传任何内容。</translation>
+    </message>
+    <message>
+        <source>Try the Sample</source>
+        <translation>试用示例</translation>
+    </message>
+    <message>
+        <source>Choose Files…</source>
+        <translation>选择文件…</translation>
+    </message>
+    <message>
+        <source>Choose a Folder…</source>
+        <translation>选择文件夹…</translation>
+    </message>
+    <message>
+        <source>Not Now</source>
+        <translation>暂不需要</translation>
+    </message>
+    <message>
+        <source>Download Both</source>
+        <translation>全部下载</translation>
+    </message>
+    <message>
+        <source>Import from a Folder…</source>
+        <translation>从文件夹导入…</translation>
+    </message>
+    <message>
+        <source>Pageloom works as it is. Two optional models add to it, and also run on this computer.</source>
+        <translation>Pageloom 现在即可使用。两个可选模型能增强其功能，同样在本机运行。</translation>
+    </message>
+</context>
+<context>
+    <name>Words</name>
+    <message>
+        <source>Heading</source>
+        <translation>标题</translation>
+    </message>
+    <message>
+        <source>Paragraph</source>
+        <translation>段落</translation>
+    </message>
+    <message>
+        <source>List item</source>
+        <translation>列表项</translation>
+    </message>
+    <message>
+        <source>Code</source>
+        <translation>代码</translation>
+    </message>
+    <message>
+        <source>Formula</source>
+        <translation>公式</translation>
+    </message>
+    <message>
+        <source>Table</source>
+        <translation>表格</translation>
+    </message>
+    <message>
+        <source>Figure</source>
+        <translation>图片</translation>
+    </message>
+    <message>
+        <source>Caption</source>
+        <translation>题注</translation>
+    </message>
+    <message>
+        <source>Note to a table or figure</source>
+        <translation>图表注释</translation>
+    </message>
+    <message>
+        <source>Footnote</source>
+        <translation>脚注</translation>
+    </message>
+    <message>
+        <source>Contents entry</source>
+        <translation>目录项</translation>
+    </message>
+    <message>
+        <source>Side note</source>
+        <translation>旁注</translation>
+    </message>
+    <message>
+        <source>Could not be read</source>
+        <translation>无法识别</translation>
+    </message>
+    <message>
+        <source>Running header</source>
+        <translation>页眉</translation>
+    </message>
+    <message>
+        <source>Running footer</source>
+        <translation>页脚</translation>
+    </message>
+    <message>
+        <source>Page number</source>
+        <translation>页码</translation>
+    </message>
+    <message>
+        <source>Watermark</source>
+        <translation>水印</translation>
+    </message>
+    <message>
+        <source>Left out</source>
+        <translation>已排除</translation>
+    </message>
+    <message>
+        <source>The file was damaged</source>
+        <translation>文件曾损坏</translation>
+    </message>
+    <message>
+        <source>A page could not be read</source>
+        <translation>有页面无法识别</translation>
+    </message>
+    <message>
+        <source>Unreadable text</source>
+        <translation>无法识别的文字</translation>
+    </message>
+    <message>
+        <source>Uncertain words</source>
+        <translation>不确定的字词</translation>
+    </message>
+    <message>
+        <source>The PDF&apos;s text was wrong</source>
+        <translation>PDF 自带文字有误</translation>
+    </message>
+    <message>
+        <source>Unknown characters</source>
+        <translation>未知字符</translation>
+    </message>
+    <message>
+        <source>Two readings differ</source>
+        <translation>两种识别结果不一致</translation>
+    </message>
+    <message>
+        <source>Formula kept as a picture</source>
+        <translation>公式保留为图片</translation>
+    </message>
+    <message>
+        <source>Broken formula</source>
+        <translation>公式不完整</translation>
+    </message>
+    <message>
+        <source>Skipped text was put back</source>
+        <translation>已补回漏掉的文字</translation>
+    </message>
+    <message>
+        <source>Text not seen on the page</source>
+        <translation>页面上未见的文字</translation>
+    </message>
+    <message>
+        <source>The model gave no answer</source>
+        <translation>模型未给出结果</translation>
+    </message>
+    <message>
+        <source>The model and the rules differ</source>
+        <translation>模型与规则不一致</translation>
+    </message>
+    <message>
+        <source>Uncertain join</source>
+        <translation>不确定的合并</translation>
+    </message>
+    <message>
+        <source>Perhaps the wrong original</source>
+        <translation>原件可能不对</translation>
+    </message>
+    <message>
+        <source>Missing picture</source>
+        <translation>图片缺失</translation>
+    </message>
+    <message>
+        <source>A correction no longer fits</source>
+        <translation>有修改不再适用</translation>
+    </message>
+    <message>
+        <source>Converted</source>
+        <translation>已转换</translation>
+    </message>
+    <message>
+        <source>Converted with findings</source>
+        <translation>已转换，有疑点</translation>
+    </message>
+    <message>
+        <source>Skipped</source>
+        <translation>已跳过</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>Word, with heading styles and footnotes</source>
+        <translation>Word，含标题样式和脚注</translation>
+    </message>
+    <message>
+        <source>Excel, with a sheet for each table</source>
+        <translation>Excel，每张表格一个工作表</translation>
+    </message>
+    <message>
+        <source>Searchable PDF, with bookmarks</source>
+        <translation>可搜索的 PDF，含书签</translation>
+    </message>
+    <message>
+        <source>Web page, in one file</source>
+        <translation>单文件网页</translation>
+    </message>
+    <message>
+        <source>Markdown</source>
+        <translation>Markdown</translation>
+    </message>
+    <message>
+        <source>JSON, with boxes and findings</source>
+        <translation>JSON，含位置和疑点</translation>
+    </message>
+    <message>
+        <source>Chunks for retrieval</source>
+        <translation>检索用分块</translation>
+    </message>
+    <message>
+        <source>MinerU-Popo tree</source>
+        <translation>MinerU-Popo 文档树</translation>
+    </message>
+    <message>
+        <source>Whole file</source>
+        <translation>整个文件</translation>
+    </message>
+    <message>
+        <source>Page {}</source>
+        <translation>第 {} 页</translation>
+    </message>
+</context>
+</TS>

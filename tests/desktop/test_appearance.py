@@ -1,0 +1,121 @@
+import ast
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+from PySide6.QtCore import Qt, QTranslator
+from PySide6.QtGui import QAccessible, QColor
+from PySide6.QtWidgets import QApplication, QWidget
+
+import pageloom
+import pageloom_desktop
+from pageloom.document.findings import Doubt
+from pageloom.document.reading import Kind
+from pageloom.export.formats import FORMATS
+from pageloom_desktop import engine_messages, words
+from pageloom_desktop.dialogs.models import ModelsDialog
+from pageloom_desktop.dialogs.settings import SettingsDialog
+from pageloom_resources import TRANSLATIONS
+
+
+def nodes_in(package):
+    return [
+        node
+        for file in Path(package.__file__).parent.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_bytes()))
+    ]
+
+
+def test_every_text_has_a_compiled_chinese_translation(qapp):
+    calls = [node for node in nodes_in(pageloom_desktop) if isinstance(node, ast.Call)]
+    texts = (
+        call.args[position]
+        for call in calls
+        for name, position in ((".tr", 0), ("Application.translate", 1), ("NOOP", 1))
+        if ast.unparse(call.func).endswith(name)
+    )
+    wanted, found, compiled = (
+        {text.value for text in texts if isinstance(text, ast.Constant)},
+        set(),
+        QTranslator(),
+    )
+    assert compiled.load(str(TRANSLATIONS / "pageloom_zh_CN.qm"))
+    for context in ElementTree.parse(TRANSLATIONS / "pageloom_zh_CN.ts").iter("context"):
+        for message in context.iter("message"):
+            source, translation = (
+                message.findtext("source"),
+                "".join(message.find("translation").itertext()).strip(),
+            )
+            assert compiled.translate(context.findtext("name"), source) == translation != ""
+            assert sorted(re.findall(r"\{\}|%n", source)) == sorted(re.findall(r"\{\}|%n", translation))
+            found.add(source)
+    assert wanted == found
+
+
+def test_the_engines_words_are_all_known_and_current(qapp):
+    assert all([*map(words.kind_name, Kind), *map(words.doubt_name, Doubt)])
+    assert words.format_names().keys() == FORMATS.keys()
+    assert set(engine_messages.MESSAGES) <= {
+        node.value for node in nodes_in(pageloom) if isinstance(node, ast.Constant)
+    }
+
+
+def test_language_theme_and_server_take_effect_at_once(editor):
+    editor.press("Ctrl+,")
+    dialog = editor.dialog(SettingsDialog)
+    dialog.language.setCurrentText("简体中文")
+    dialog.theme.setCurrentText("Dark")
+    dialog.sources["ocr_model"].edit.setText("http://me:secret@localhost:9/v1")
+    editor.push("Save")
+    assert (editor.screen.tabs.tabText(0), editor.window.status.privacy.text()) == (
+        "结构",
+        "页面将发送到您的服务器 localhost:9",
+    )
+    assert QColor(editor.window.grab().toImage().pixel(700, 8)).lightness() < 80
+    editor.wait(lambda: "OvisOCR2" in editor.window.status.reader.text())
+
+
+def test_the_layout_is_remembered(editor):
+    editor.screen.structure.setSizes([420, 600, 340])
+    sizes = editor.screen.structure.sizes()
+    editor.restart()
+    editor.open("sample.pdf")
+    assert editor.screen.structure.sizes() == sizes
+
+
+def test_all_that_takes_the_focus_has_a_name_and_f6_goes_round(editor):
+    for keys in ("Alt+2", "Alt+3", "Alt+4", "Ctrl+L", "Return"):
+        editor.press(keys)
+        reachable = [
+            w
+            for w in editor.window.findChildren(QWidget)
+            if w.isVisible() and w.focusPolicy() & Qt.FocusPolicy.TabFocus and not w.focusProxy()
+        ]
+        assert [
+            w for w in reachable if not QAccessible.queryAccessibleInterface(w).text(QAccessible.Text.Name)
+        ] == []
+    editor.wait(lambda: not editor.screen.session.is_loading)
+    visited = set()
+    for _ in range(4):
+        editor.press("F6")
+        visited.add(QApplication.focusWidget().accessibleName())
+    assert visited == {"Headings", "Pages", "Preview", "Views"}
+
+
+def test_the_model_manager_imports_verifies_and_removes(person, tmp_path):
+    (folder := tmp_path / "model").mkdir()
+    (folder / "config.json").write_text('{"model_type": "llama"}')
+    (folder / "model.safetensors").write_bytes(b"weights")
+    person.push("Import from a Folder")
+    person.pick(folder)
+    dialog = person.dialog(ModelsDialog)
+    assert "neither OvisOCR2 nor MinerU-Popo" in person.wait(dialog.problem.text)
+    card = dialog.cards["summary"]
+    person.click(card.bring)
+    person.pick(folder)
+    person.wait(card.verify.isVisible)
+    person.click(card.verify)
+    assert person.wait(dialog.verdict.text) == "All files match their checksums."
+    person.click(card.remove)
+    person.push("Remove")
+    person.wait(lambda: card.state.text() == "Not installed")

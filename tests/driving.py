@@ -1,0 +1,172 @@
+"""Uses the window as a person would: with drops, keys and clicks."""
+
+import time
+
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
+
+from pageloom.library.entries import State
+from pageloom_desktop.app import Desktop
+from pageloom_desktop.dialogs.export import ExportDialog
+
+LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class Person:
+    def __init__(self):
+        self.desktop = Desktop()
+        self.face()
+
+    def face(self):
+        self.window.resize(1366, 768)
+        self.window.activateWindow()
+        self.wait(self.window.isActiveWindow)
+
+    def restart(self):
+        self.leave()
+        self.__init__()
+
+    def leave(self):
+        self.desktop.close()
+        QTest.qWait(10)
+
+    @property
+    def window(self):
+        return self.desktop.window
+
+    @property
+    def screen(self):
+        return self.window.document
+
+    @property
+    def document(self):
+        return self.screen.session.proof.document
+
+    def entry(self, name):
+        return next((entry for entry in self.window.library.model.everything if entry.name == name), None)
+
+    def wait(self, condition, seconds=90):
+        deadline = time.monotonic() + seconds
+        while not (result := condition()):
+            assert time.monotonic() < deadline, "it never happened"
+            self.pause(0.02)
+        return result
+
+    def pause(self, seconds=0.05):
+        """In an event loop, which unlike qWait lets other Python threads run."""
+        QTimer.singleShot(round(1000 * seconds), (loop := QEventLoop()).quit)
+        loop.exec()
+
+    def wait_for_state(self, name, state=State.DONE):
+        return self.wait(lambda: (entry := self.entry(name)) and entry.state is state and entry)
+
+    def drop(self, *paths):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path) for path in paths])
+        self.drag(data, self.window.windowHandle(), QPointF(600, 300))
+
+    def drag(self, data, target, point):
+        actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+        for kind in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
+            QApplication.sendEvent(target, kind(point, actions, data, LEFT, NO_KEYS))
+        self.pause()
+
+    def press(self, *keys):
+        for each in keys:
+            if not (QApplication.activeModalWidget() or self.window.isActiveWindow()):
+                self.face()
+            target = QApplication.activePopupWidget() or QApplication.focusWidget() or self.window
+            combination = QKeySequence(each)[0]
+            QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
+            self.pause()
+
+    def type(self, text):
+        QTest.keyClicks(QApplication.focusWidget(), text)
+
+    def click(self, widget, point=None, keys=NO_KEYS, twice=False):
+        assert widget.isVisible() and widget.isEnabled()
+        if not widget.isActiveWindow():
+            widget.activateWindow()
+            self.wait(widget.isActiveWindow)
+        point = point or widget.rect().center()
+        QTest.mouseClick(widget, LEFT, keys, point)
+        if twice:
+            QTest.mouseDClick(widget, LEFT, keys, point)
+        self.pause()
+
+    def tick(self, box):
+        self.click(box, QPoint(8, box.height() // 2))
+
+    def push(self, text):
+        holder = QApplication.activeModalWidget() or self.window
+        self.click(
+            self.wait(
+                lambda: next(
+                    (
+                        b
+                        for b in holder.findChildren(QAbstractButton)
+                        if b.isVisible() and b.text().replace("&", "").startswith(text)
+                    ),
+                    None,
+                ),
+                20,
+            )
+        )
+
+    def dialog(self, kind):
+        found = self.wait(lambda: isinstance(modal := QApplication.activeModalWidget(), kind) and modal)
+        found.activateWindow()
+        self.wait(found.isActiveWindow)
+        return found
+
+    def pick(self, path):
+        dialog = self.dialog(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.pause()
+
+    def click_row(self, view, index, **how):
+        view.scrollTo(index)
+        self.click(view.viewport(), view.visualRect(index).center(), **how)
+
+    def choose(self, name, **how):
+        model = self.window.library.model
+        self.click_row(
+            self.window.library.table, model.index(model.entries.index(self.entry(name)), 0), **how
+        )
+
+    def open(self, name):
+        self.choose(name, twice=True)
+        self.wait(lambda: self.screen and not self.screen.session.is_loading)
+
+    def node(self, start):
+        return next(
+            node for node in (*self.document.walk(), *self.document.furniture) if node.text.startswith(start)
+        )
+
+    def click_heading(self, start, **how):
+        tree = self.screen.structure.tree
+        self.click_row(tree, tree.headings.items[self.node(start).id].index(), **how)
+
+    def click_block(self, block, **how):
+        view = self.screen.structure.pages.view
+        view.bring_into_sight(view.area_of(block))
+        self.click(view.viewport(), view.area_of(block).center().toPoint(), **how)
+
+    def export(self, folder, *formats):
+        self.press("Ctrl+E")
+        dialog = self.dialog(ExportDialog)
+        for name, box in dialog.form.boxes.items():
+            if box.isChecked() != (name in formats):
+                self.tick(box)
+        dialog.form.folder.edit.setText(str(folder))
+        self.click(dialog.main_button)
+
+    def wait_for_export(self):
+        self.wait(
+            lambda: (
+                QApplication.activeModalWidget() is None and "exported" in self.window.banner.message.text()
+            )
+        )

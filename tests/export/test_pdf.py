@@ -1,0 +1,89 @@
+from dataclasses import replace
+
+import pymupdf
+import pytest
+
+import pageloom
+from pageloom.export.formats import Setting, render
+from pageloom_resources import SAMPLE
+from printing import photograph, read, scanned, typeset, write_lines
+
+LINES = [
+    "The invoice for the garden tools",
+    "comes to 4,815 euros in total,",
+    "and is due before the summer.",
+]
+
+
+def copy_of(document, password=None):
+    return pymupdf.open(stream=render(document, "pdf", Setting(password=password)))
+
+
+def printed():
+    write_lines((pdf := pymupdf.open()).new_page(width=400, height=260), LINES, size=14)
+    return pdf
+
+
+def test_bookmarks_lead_to_the_headings_and_the_pages_are_untouched(sample):
+    pdf = copy_of(sample)
+    assert [mark[:2] for mark in pdf.get_toc()[:3]] == [
+        [1, "A Year in the Community Garden"],
+        [2, "1 The season"],
+        [3, "1.1 Weather"],
+    ]
+    for _, title, page, target in pdf.get_toc(simple=False):
+        assert abs(pdf[page - 1].search_for(title)[-1].y0 - target["to"].y) < 15 or title.startswith("A Year")
+    assert [page.get_text() for page in pdf] == [page.get_text() for page in pymupdf.open(SAMPLE)]
+
+
+@pytest.mark.parametrize(("angle", "flag"), [(0, 0), (90, 0), (90, 90)])
+def test_a_scan_can_be_searched_where_it_is_printed(tmp_path, angle, flag):
+    scan = scanned(printed(), angle)
+    scan[0].set_cropbox(scan[0].rect + (10, 20, -5, -5))  # noqa: RUF005
+    scan[0].set_rotation(flag)
+    before = photograph(scan[0])
+    page = copy_of(read(scan, tmp_path))[0]
+    (place,) = page.search_for("4,815 euros")
+    source = printed()[0].search_for("4,815 euros")[0]
+    expected = (source * pymupdf.Matrix(0, -1, 1, 0, 0, 400) if angle else source) + (-10, -20, -10, -20)
+    assert abs((place.tl + place.br) / 2 - (expected.tl + expected.br) / 2) < 12
+    assert photograph(page) == before
+
+
+def test_the_corrected_text_replaces_an_earlier_hidden_layer(tmp_path):
+    scan = scanned(printed())
+    write_lines(scan[0], ["Tlie inv0ice f0r tbe gardcn t00ls"], size=14, render_mode=3)
+    document = read(scan, tmp_path)
+    node = document.body[0]
+    block = replace(
+        node.blocks[0], spans=(replace(node.spans[0], text=node.text.replace("4,815", "4,816 欧元")),)
+    )
+    text = copy_of(replace(document, body=(replace(node, blocks=(block,)),)))[0].get_text()
+    assert ("4,816 欧元" in text, "inv0ice" in text) == (True, False)
+
+
+@pytest.mark.parametrize("password", ["secret", None])
+def test_an_encrypted_source_stays_encrypted(tmp_path, password):
+    pdf = typeset("<h1>1 Salaries</h1><p>Confidential marmalade.</p>")
+    pdf.save(
+        tmp_path / "a.pdf",
+        encryption=pymupdf.PDF_ENCRYPT_AES_256,
+        user_pw=password,
+        owner_pw="owner",
+        permissions=0,
+    )
+    data = render(pageloom.convert(tmp_path / "a.pdf", password=password), "pdf", Setting(password=password))
+    copy = pymupdf.open(stream=data)
+    assert (bool(copy.needs_pass), b"Salaries" in data) == (bool(password), False)
+    assert copy.authenticate(password or "")
+    assert ("AES" in copy.metadata["encryption"], copy.get_toc()) == (True, [[1, "1 Salaries", 1]])
+
+
+def test_the_original_is_never_replaced_nor_mistaken(letter):
+    document, before = pageloom.convert(letter), letter.read_bytes()
+    with pytest.raises(pageloom.OutputError, match="it is the original"):
+        pageloom.save(document, letter.parent, ["pdf"], overwrite=True)
+    assert letter.read_bytes() == before
+    typeset("<p>Another letter.</p>").save(letter)
+    with pytest.raises(pageloom.InputError, match="has changed since it was read"):
+        copy_of(document)
