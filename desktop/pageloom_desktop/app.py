@@ -1,14 +1,15 @@
 """Starts the application."""
 
-import gc
 import os
 import signal
 import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
+from types import TracebackType
 
-from PySide6.QtCore import QCoreApplication, QLockFile, QTimer
+from PySide6.QtCore import QCoreApplication, QLockFile
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -35,12 +36,6 @@ class Desktop:
         self._language = Language()
         self._owned.callback(self._language.remove)
         self._owned.callback(self.workspace.close)
-        # A collection in another thread could destroy a widget there, and a full one stalls the window.
-        gc.disable()
-        self._owned.callback(gc.enable)
-        collector = QTimer(self.workspace, interval=500)
-        collector.timeout.connect(lambda: gc.collect(1))
-        collector.start()
         self.window = self._new_window()
         self.workspace.look_changed.connect(self._renew_window)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
@@ -72,6 +67,14 @@ class Desktop:
         self._owned.close()
 
 
+def _report_failure(
+    workspace: Workspace, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """Qt carries on after an exception, and there may be no terminal to show it."""
+    sys.__excepthook__(kind, error, trace)
+    workspace.trouble.emit(f"{kind.__name__}: {error}")
+
+
 def run(files: Sequence[Path]) -> int:
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & os.environ.keys():
         raise UsageError("there is no screen for the window; 'pageloom --help' lists the commands")
@@ -95,6 +98,7 @@ def run(files: Sequence[Path]) -> int:
         message_box(None, str(error), QMessageBox.Icon.Critical).exec()
         raise
     desktop.window.add_paths(files)
+    sys.excepthook = partial(_report_failure, desktop.workspace)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: application.exit())
     status = application.exec()

@@ -94,7 +94,8 @@ class MainWindow(QMainWindow):
             document.save_layout()
             self._screens.removeWidget(document)
             document.deleteLater()
-            self.workspace.renderer.rest()  # it holds the original in memory
+            self.workspace.forget_original()
+            self.workspace.collector.collect_all_soon()
             self.workspace.errands.rest()
 
     def _close_if_removed(self) -> None:

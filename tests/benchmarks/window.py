@@ -134,7 +134,7 @@ def measure(person, name):
         QApplication.processEvents()
         return 1000 * (time.perf_counter() - start)
 
-    titles = headings.outline(session.proof)
+    titles = session.proof.headings
     session.select(titles[len(titles) // 2].id)
     texts = [node for node in session.edition.nodes if node.kind is Kind.PARAGRAPH][:: len(titles) // 5]
     steps = {
@@ -149,7 +149,11 @@ def measure(person, name):
         "Undo": [person.screen.undo.trigger] * 16,
     }
     for title, each in steps.items():
-        figures[f"{title}, slowest of {len(each)}, ms"] = max(map(timed, each))
+        times = list(map(timed, each))
+        figures |= {
+            f"{title}, median, ms": statistics.median(times),
+            f"{title}, slowest of {len(each)}, ms": max(times),
+        }
     levels = {node.id: 4 for node in titles if node.text[:4].count(".")}
     figures["Two thirds of all headings at once, ms"] = timed(
         lambda: session.apply(headings.set_levels(session.proof, levels))

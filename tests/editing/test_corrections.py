@@ -256,7 +256,7 @@ def any_edit(draw, proof):
         return draw(st.sampled_from(list(choices)))
 
     node = pick([*proof.document.walk(), *proof.document.furniture])
-    own, titles, breaks = pick(node.blocks), headings.outline(proof), tables.table_breaks(proof)
+    own, titles, breaks = pick(node.blocks), proof.headings, tables.table_breaks(proof)
     text, step = pick(["", "x", "(b) 7 words, *more*", "=1+1 <b>"]), pick([1, -1])
     actions = [
         lambda: blocks.set_kind(proof, node, pick(kind for kind in Kind if can_be(node.blocks[0], kind))),

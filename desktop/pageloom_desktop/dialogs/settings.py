@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
 from pageloom.inference.addresses import is_address
+from pageloom.inference.files import store
 from pageloom.jobs.request import CHOICES, Models
 from pageloom_desktop.dialogs import pickers
 from pageloom_desktop.dialogs.base import Dialog
@@ -10,6 +11,12 @@ from pageloom_desktop.services.language import LANGUAGES
 from pageloom_desktop.services.workspace import Workspace
 from pageloom_desktop.widgets.building import configured
 from pageloom_desktop.widgets.plain import label
+
+_DEMANDS = (
+    ("reader", "ovis", "ocr_model", "ovis"),
+    ("structure", "popo", "structure_model", "popo"),
+    ("summaries", "model", "summary_model", store.SUMMARY),
+)
 
 
 class SettingsDialog(Dialog):
@@ -92,6 +99,11 @@ class SettingsDialog(Dialog):
                 )
                 return
             values[name] = str(field.path or field.text) or None
+        for choice, wish, source, name in _DEMANDS:
+            if values[choice] == wish and not (values[source] or store.manifests(name)):
+                self.object_to(self.tr("That model is not installed. Get it under Edit > Models first."))
+                self.choices[choice].setFocus()
+                return
         workspace, preferences = self._workspace, self._workspace.preferences
         look = self.language.currentData(), self.theme.currentData()
         super().accept()

@@ -29,7 +29,7 @@ LIKENESSES: tuple[Likeness, ...] = (headings.same_type, headings.same_numbering)
 def would_change(
     session: Session, model: Node, likeness: Likeness, level: int | None, with_lines: bool
 ) -> list[Node]:
-    candidates = headings.possible_headings(session.proof) if with_lines else headings.outline(session.proof)
+    candidates = headings.possible_headings(session.proof) if with_lines else session.proof.headings
     return [node for node in candidates if headings.level_of(node) != level and likeness(model, node)]
 
 

@@ -133,6 +133,8 @@ class TableDialog(Dialog):
         )
         self.resize(QSize(1000, 680).boundedTo(parent.window().size() - QSize(40, 30)))
         session.changed.connect(self._refresh)
+        QShortcut(QKeySequence.StandardKey.Undo, self, lambda: session.go_to(session.history.position - 1))
+        QShortcut(QKeySequence.StandardKey.Redo, self, lambda: session.go_to(session.history.position + 1))
         self.grid.selectionModel().currentChanged.connect(self._show_cell)
         self._refresh()
         area = review.area_of(session.proof, finding) if finding else None

@@ -1,31 +1,34 @@
 """The heading tree as a Qt model. After an edit, only the branches that differ are rebuilt."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 
-from pageloom.document.reading import Kind
+from pageloom.document.text import Spans, plain
 from pageloom.document.tree import Node
 from pageloom_desktop.widgets.two_lines import Index
 
 NODE = Qt.ItemDataRole.UserRole
 
 
-class _Branch(NamedTuple):
+@dataclass(slots=True)
+class _Branch:
     id: str
-    text: str
+    spans: Spans
     children: list["_Branch"]
 
 
-def _branches(nodes: Sequence[Node]) -> list[_Branch]:
-    heading = Kind.HEADING
-    return [
-        _Branch(node.blocks[0].id, node.text, _branches(node.children))
-        for node in nodes
-        if node.kind is heading
-    ]
+def _branches(headings: Sequence[Node]) -> list[_Branch]:
+    top: list[_Branch] = []
+    above = [(0, top)]
+    for node in headings:
+        while above[-1][0] >= (level := node.level or 1):
+            above.pop()
+        above[-1][1].append(branch := _Branch(node.blocks[0].id, node.spans, []))
+        above.append((level, branch.children))
+    return top
 
 
 class HeadingModel(QStandardItemModel):
@@ -36,9 +39,9 @@ class HeadingModel(QStandardItemModel):
         self._branches: list[_Branch] = []
         self.items: dict[str, QStandardItem] = {}
 
-    def show(self, body: Sequence[Node]) -> bool:
+    def show(self, headings: Sequence[Node]) -> bool:
         """Whether any row is new."""
-        old, self._branches = self._branches, _branches(body)
+        old, self._branches = self._branches, _branches(headings)
         leaving: list[_Branch] = []
         made: dict[str, QStandardItem] = {}
         self._update(self.invisibleRootItem(), old, self._branches, leaving, made)
@@ -62,7 +65,7 @@ class HeadingModel(QStandardItemModel):
         for index in (*range(head), *range(-tail, 0)):
             if old[index] != new[index]:
                 item = self.items[new[index].id]
-                item.setText(new[index].text)
+                item.setText(plain(new[index].spans))
                 self._update(item, old[index].children, new[index].children, leaving, made)
         if gone := old[head : len(old) - tail]:
             parent.removeRows(head, len(gone))
@@ -79,7 +82,7 @@ class HeadingModel(QStandardItemModel):
 
 
 def _item(branch: _Branch, made: dict[str, QStandardItem]) -> QStandardItem:
-    made[branch.id] = item = QStandardItem(branch.text)
+    made[branch.id] = item = QStandardItem(plain(branch.spans))
     item.setData(branch.id, NODE)
     if branch.children:
         item.appendRows([_item(child, made) for child in branch.children])

@@ -10,7 +10,7 @@ from PySide6.QtCore import (
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QColor, QKeyEvent, QPainter
+from PySide6.QtGui import QColor, QDrag, QKeyEvent, QPainter
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QTreeView, QWidget
 
 from pageloom.document.edits import USER
@@ -116,7 +116,7 @@ class HeadingTree(QTreeView):
         )
         self._is_following = True
         self.selectionModel().clear()
-        if self.headings.show(self._session.proof.document.body):
+        if self.headings.show(self._session.proof.headings):
             self._expand()
             self.verticalScrollBar().setValue(scrolled)
         self._choose(chosen, current)
@@ -161,6 +161,12 @@ class HeadingTree(QTreeView):
         self._is_following = False
         if heading:
             self.scrollTo(self.headings.items[heading].index())
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        """Without Qt's picture of the rows, which would hide the line that shows where they land."""
+        drag = QDrag(self)
+        drag.setMimeData(self.headings.mimeData(self.selectedIndexes()))
+        drag.exec(Qt.DropAction.MoveAction)
 
     def _drop(self, parent: str | None, row: int) -> None:
         proof = self._session.proof

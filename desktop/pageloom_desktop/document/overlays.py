@@ -86,7 +86,16 @@ class Overlays:
             area, text = placed(block.box, self._sheet), block.all_text
             ems = len(text.encode()) ** 0.5 * len(text) ** 0.5 * 0.6 + 1
             font.setPixelSize(
-                max(int(min((area.width() * area.height() / ems / 1.6) ** 0.5, area.height() * 0.72, 28)), 3)
+                max(
+                    int(
+                        min(
+                            (area.width() * area.height() / ems / 2.4) ** 0.5,
+                            area.height() * 0.72,
+                            self._sheet.width() / 45,
+                        )
+                    ),
+                    3,
+                )
             )
             painter.setFont(font)
             painter.drawText(area, Qt.TextFlag.TextWordWrap, text)
@@ -112,7 +121,8 @@ class Overlays:
         galley, area = self._galley, self._area(block)
         if block.id in galley.following:
             self._arrow(QPointF(area.right() - 14, area.bottom() + 3))
-        if block.id in galley.preceding:
+        before = galley.blocks.get(galley.preceding.get(block.id, ""))
+        if before and (before.page != block.page or before.box.distance(block.box) > 0.03):
             self._arrow(QPointF(area.left() + 14, area.top() - 3))
         if owner := galley.blocks.get(galley.owners.get(block.id, "")):
             color, start = QColor(COLORS[Layer.CAPTIONS]), QPointF(area.right(), area.center().y())

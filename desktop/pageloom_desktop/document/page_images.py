@@ -13,7 +13,7 @@ from pageloom.errors import PasswordError, SourceMovedError
 from pageloom.jobs.rendering import Original, Picture, render
 from pageloom_desktop.document.session import Session
 
-_MOST_BYTES = 160_000_000
+_MOST_BYTES = 110_000_000
 _MOST_PIXELS = 12_000_000
 _MOST_WAITING = 24  # what was asked for before that has been scrolled past
 _PATIENCE = 60.0

@@ -24,6 +24,7 @@ from pageloom_desktop.widgets import theme
 from pageloom_desktop.widgets.plain import shortened
 
 _MARGIN, _GAP = 22, 9
+_CELLS = 240  # beyond which a table is long
 _ROWS = 20  # of a long table in one piece
 _STEPS = 100  # of the scroll bar to one piece
 _MOST_KEPT = 150
@@ -42,6 +43,7 @@ class Preview(QAbstractScrollArea):
         self._session = session
         self._pieces: list[Node | _Piece] = []
         self._top, self._hidden = 0, 0.0  # the first piece in sight, and how much of it is scrolled off
+        self._shown: list[int] = []
         self._set: dict[int, SealedDocument] = {}  # by piece, for this edition and width
         self._kept: OrderedDict[tuple[Markup, int], SealedDocument] = OrderedDict()
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -109,20 +111,25 @@ class Preview(QAbstractScrollArea):
         return next((index for index in later if self._piece(index).node.id == node), None)
 
     def _refresh(self) -> None:
-        first = self._piece(self._top) if self._pieces else None
-        self._pieces = []
-        for node in self._session.edition.nodes:
-            if node.table and len(node.table.cells) > 240:
-                count = node.table.row_count
-                self._pieces += (
-                    _Piece(node, range(row, min(row + _ROWS, count))) for row in range(0, count, _ROWS)
-                )
-            else:
-                self._pieces.append(node)
-        if first and (index := self._index_of(first.node.id)) is not None:
+        first, node = self._piece(self._top) if self._pieces else None, self._session.node
+        was_in_sight = node and any(self.node_at(index).id == node.id for index in self._shown)
+        nodes = self._session.edition.nodes
+        self._pieces = list(nodes)
+        long = [
+            (n, each, table)
+            for n, each in enumerate(nodes)
+            if (table := each.table) and len(table.cells) > _CELLS
+        ]
+        for place, each, table in reversed(long):
+            rows = range(table.row_count)
+            self._pieces[place : place + 1] = (_Piece(each, rows[row : row + _ROWS]) for row in rows[::_ROWS])
+        has_moved = first and (self._top >= len(self._pieces) or self.node_at(self._top).id != first.node.id)
+        if first and has_moved and (index := self._index_of(first.node.id)) is not None:
             self._top = index + (first.rows.start // _ROWS if first.rows else 0)
         self._set.clear()
         self.scroll_by(0)
+        if was_in_sight and not any(self.node_at(index) is node for index in self._shown):  # an edit moved it
+            self._follow_selection(None)
 
     def scroll_by(self, pixels: float) -> None:
         self._top, self._hidden = max(min(self._top, len(self._pieces) - 1), 0), self._hidden + pixels
@@ -134,7 +141,7 @@ class Preview(QAbstractScrollArea):
                 self._settle()
         bar = self.verticalScrollBar()
         with QSignalBlocker(bar):
-            shown = [index for index, _ in self.in_sight()]
+            self._shown = shown = [index for index, _ in self.in_sight()]
             value = (
                 round(_STEPS * (self._top + self._hidden / max(self._height(self._top), 1))) if shown else 0
             )

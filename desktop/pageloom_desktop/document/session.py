@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -22,6 +22,8 @@ from pageloom.library.entries import Entry, State
 from pageloom.library.history import History
 from pageloom.library.loading import origin_of
 from pageloom_desktop.services.workspace import Workspace
+
+_NOTHING = (None, None, -1)
 
 
 @dataclass
@@ -49,6 +51,8 @@ class _Loaded:
     version: tuple[str | None, str | None, int]
     readings: list[PageReading]
     assembler: Assembler
+    proof: Proof
+    edits: list[Edit]  # that are in the proof
 
 
 class Session(QObject):
@@ -63,10 +67,9 @@ class Session(QObject):
         self.workspace, self.entry = workspace, workspace.entries.get(entry)
         self.history = History(workspace.db, entry)
         self.block: Block | None = None
-        self._loaded = _Loaded(
-            (None, None, -1), [], Assembler(origin_of(workspace.db, self.entry), [], Structure(""))
-        )
-        self.edition = Edition(self._loaded.assembler.proof([]))
+        empty = Assembler(origin_of(workspace.db, self.entry), [], Structure(""))
+        self._loaded = _Loaded(_NOTHING, [], empty, empty.proof([]), [])
+        self.edition = Edition(self._loaded.proof)
         self.is_loading = False
         self._catch_up = QTimer(self, singleShot=True, interval=700)
         self._catch_up.timeout.connect(self._load)
@@ -132,6 +135,7 @@ class Session(QObject):
         return {"error": failure_of(proof.document)} if self.entry.state is State.DONE else {}
 
     def _show(self, proof: Proof) -> None:
+        self.workspace.collector.drop_later(self.edition)
         self.edition = Edition(proof)
         self.block = self.block and proof.galley.blocks.get(self.block.id)
         self.changed.emit()
@@ -146,7 +150,7 @@ class Session(QObject):
     def _reload(self, entry: int) -> None:
         """The same reading may have got a new structure, or pages that had failed."""
         if entry == self.entry.id:
-            self._loaded = _Loaded((None, None, -1), [], self._loaded.assembler)
+            self._loaded = replace(self._loaded, version=_NOTHING)
             self._catch_up.start(0)
 
     def _load(self) -> None:
@@ -160,10 +164,12 @@ class Session(QObject):
 
     def _arrived(self, loaded: _Loaded) -> None:
         self.is_loading = False
-        if loaded.version[0] != self._loaded.version[0] and self._loaded.version[0]:
-            self.block = None  # the same id is another block now
+        if self.block and loaded.proof.galley.blocks.get(self.block.id, self.block).box != self.block.box:
+            self.block = None  # in another reading, the same id is another block
+        self.workspace.collector.drop_later(self._loaded)
         self._loaded = loaded
-        self._show(loaded.assembler.proof(self.history.applied))
+        edits = self.history.applied
+        self._show(loaded.proof if loaded.edits == edits else loaded.assembler.proof(edits))
         self.loaded.emit()
 
     def _failed(self, error: Exception) -> None:
@@ -186,5 +192,4 @@ def _load(window_db: Database, entry: Entry, last: _Loaded, edits: list[Edit]) -
         readings = sorted(known + fresh, key=lambda reading: reading.page.number)
         structure = stored.structure() if entry.reading else Structure("")
         assembler = Assembler(origin_of(db, entry), readings, structure, StoredPictures(window_db, name))
-    assembler.proof(edits)  # the slow first time
-    return _Loaded(version, readings, assembler)
+    return _Loaded(version, readings, assembler, assembler.proof(edits), edits)

@@ -63,8 +63,7 @@ class TablesPanel(QStackedWidget):
             row(self.toggle, self._verdict, label(" "), self._options, margin=8, grows=self._options)
         )
         controls.setFixedHeight(54)
-        grids = column(controls, rule(), self.grid, self.lower_grid, spacing=0)
-        grids.setSpacing(1)
+        grids = column(controls, rule(), column(self.grid, self.lower_grid, spacing=14), spacing=0)
         halves = configured(
             QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1),
             objectName="tables_halves",

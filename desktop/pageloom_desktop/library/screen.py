@@ -7,13 +7,15 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QSplitter, QStackedWidget, QWidget
 
-from pageloom.library.entries import UNFINISHED, Entry, State
+from pageloom.inference.files import store
+from pageloom.library.entries import Entry, State
 from pageloom_desktop.dialogs import originals
 from pageloom_desktop.library.adding import Adding
 from pageloom_desktop.library.hits import Hits
 from pageloom_desktop.library.model import LibraryModel
 from pageloom_desktop.library.table import LibraryTable
 from pageloom_desktop.library.welcome import Welcome
+from pageloom_desktop.services.queue import can_cancel
 from pageloom_desktop.services.workspace import Workspace
 from pageloom_desktop.widgets import theme
 from pageloom_desktop.widgets.building import (
@@ -119,6 +121,11 @@ class LibraryScreen(QStackedWidget):
             ("ovis", self.tr("With OvisOCR2")),
         ):
             self.read_again.addAction(action(self, text, partial(self._read_again, reader)))
+        self.read_again.aboutToShow.connect(self._offer_readers)
+
+    def _offer_readers(self) -> None:
+        has_ovis = self._workspace.preferences.models.ocr_model or store.manifests("ovis")
+        self.read_again.actions()[1].setEnabled(bool(has_ovis))
 
     @property
     def menu_actions(self) -> list[QAction | None]:
@@ -154,7 +161,7 @@ class LibraryScreen(QStackedWidget):
         self.open.setEnabled(len(chosen) == 1)
         self.pause.setEnabled(bool(self._in(*_ACTIVE, or_all=True)))
         self.resume.setEnabled(bool(self._in(State.PAUSED, or_all=True)))
-        self.cancel.setEnabled(bool(self._in(*UNFINISHED)))
+        self.cancel.setEnabled(any(map(can_cancel, chosen)))
         self.retry.setEnabled(bool(self._to_retry()))
         self.remove.setEnabled(bool(chosen))
         self.relink.setEnabled(len(chosen) == 1 and chosen[0].has_pages)

@@ -31,6 +31,10 @@ class _Run:
     seconds_left: float | None = None
 
 
+def can_cancel(entry: Entry) -> bool:
+    return entry.state in UNFINISHED or (entry.state is State.FAILED and entry.reading is not None)
+
+
 class Queue(QObject):
     changed = Signal(int)  # one entry
     listed = Signal()  # which entries there are
@@ -63,7 +67,8 @@ class Queue(QObject):
         done: Callable[[Intake], object] = lambda intake: None,
         only_new: bool = False,
     ) -> None:
-        def added(intake: Intake) -> None:
+        def added(taken: Intake | None) -> None:
+            intake = taken or Intake()
             self.passed_over |= {outcome.source: outcome for outcome in intake.passed_over}
             if intake.entries:
                 self._relist()
@@ -82,9 +87,10 @@ class Queue(QObject):
 
     def cancel(self, entries: Iterable[Entry]) -> None:
         """One that was being read again keeps the reading that it had."""
-        unfinished = [entry for entry in entries if entry.state in UNFINISHED]
-        self._put([e for e in unfinished if not e.reading], state=State.CANCELLED)
-        self._put([e for e in unfinished if e.reading], state=State.DONE, reader=None)
+        stoppable = [entry for entry in entries if can_cancel(entry)]
+        self._put([e for e in stoppable if not e.reading], state=State.CANCELLED)
+        self._put([e for e in stoppable if e.reading and e.state in (State.FAILED, State.LOCKED)], error="")
+        self._put([e for e in stoppable if e.reading], state=State.DONE, reader=None)
 
     def retry(self, entries: Iterable[Entry]) -> None:
         """Pages that were read stay; those that failed are tried again."""
@@ -168,11 +174,17 @@ class Queue(QObject):
         (self.locked if isinstance(error, PasswordError) else self.finished).emit(entry)
 
     def _in_background(self, work: Callable[[Database], object], done: Callable[..., object]) -> None:
+        """After a failure, `done` is called with None."""
+
         def with_library() -> object:
             with open_library() as db:
                 return work(db)
 
-        self._background.run(self, with_library, done, lambda error: self.trouble.emit(str(error)))
+        def failed(error: Exception) -> None:
+            self.trouble.emit(str(error))
+            done(None)
+
+        self._background.run(self, with_library, done, failed)
 
     def _take_census(self) -> object:
         return self.entries.db.execute("SELECT count(*), max(id) FROM entries").fetchall()

@@ -7,10 +7,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from sqlite_utils import Database
 
 from pageloom.inference.files import store
-from pageloom.jobs import tasks
+from pageloom.jobs import rendering, tasks
 from pageloom.jobs.request import Models, Setup
 from pageloom.library.entries import Entries
 from pageloom_desktop.services.background import Background, Errands
+from pageloom_desktop.services.garbage import Collector
 from pageloom_desktop.services.preferences import Preferences
 from pageloom_desktop.services.queue import Queue
 from pageloom_desktop.services.watcher import Watcher
@@ -35,6 +36,7 @@ class Workspace(QObject):
     def __init__(self, db: Database) -> None:
         super().__init__()
         self.db, self.entries, self.preferences = db, Entries(db), Preferences()
+        self.collector = Collector(self)
         self.background, self._filing = Background(self), Background(self)
         self.renderer, self.errands, self.installer = Errands(self), Errands(self), Errands(self)
         self.queue = Queue(self, self.entries, self.preferences, self._filing)
@@ -44,6 +46,12 @@ class Workspace(QObject):
         self._notices = _Notices(self)
         logging.getLogger("pageloom").addHandler(self._notices)
         self.models_changed()
+        QTimer.singleShot(500, self, self.forget_original)
+
+    def forget_original(self) -> None:
+        """The renderer holds it in memory. A new one starts at once, to be ready for the next."""
+        self.renderer.rest()
+        self.renderer.send(self, rendering.warm_up, lambda result: None, lambda error: None)
 
     @property
     def has_models(self) -> bool:
@@ -79,3 +87,4 @@ class Workspace(QObject):
             self._filing,
         ):
             service.close()
+        self.collector.close()

@@ -1,5 +1,6 @@
 """Shorthand for putting widgets together."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
@@ -87,9 +88,10 @@ def action(
     )
     made.setShortcuts(list({sequence.toString(): sequence for group in bound for sequence in group}.values()))
     made.setIconVisibleInMenu(False)
+    made.setIconText(re.sub(r"\(&\w\)|&|…$", "", text))  # Chinese has its mnemonics in brackets
     if keys:
         made.setToolTip(
-            f"{made.toolTip()} ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
+            f"{made.iconText()} ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
         )
     made.triggered.connect(lambda: triggered())
     return made

@@ -53,6 +53,19 @@ QPushButton[role="primary"]:hover {{ background: {accent}; }}
 QPushButton:default:focus, QPushButton[role="primary"]:focus {{ border: 1px solid {text}; }}
 QPushButton:disabled {{ background: {window}; color: {muted}; border-color: {line}; }}
 QLineEdit {{ background: {surface}; border: 1px solid {line}; border-radius: 5px; padding: 4px 6px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QComboBox {{ background: {surface}; border: 1px solid {line}; border-radius: 5px; padding: 4px 8px; }}
+QComboBox:focus {{ border-color: {accent}; }}
+QComboBox::drop-down {{ border: 0; width: 24px; }}
+QComboBox::down-arrow {{ image: url("{icons}/unfold.svg"); width: 12px; height: 12px; }}
+QCheckBox::indicator, QListView::indicator, QRadioButton::indicator {{ width: 13px; height: 13px;
+    background: {surface}; border: 1px solid {muted}; border-radius: 3px; }}
+QRadioButton::indicator {{ border-radius: 7px; }}
+QCheckBox::indicator:checked, QListView::indicator:checked, QRadioButton::indicator:checked {{
+    background: {accent}; border-color: {accent}; image: url("{icons}/{tick}.svg"); }}
+QCheckBox::indicator:disabled, QRadioButton::indicator:disabled {{
+    background: {line}; border-color: {line}; }}
+QCheckBox:focus, QRadioButton:focus {{ color: {accent}; }}
 QAbstractItemView QLineEdit, QAbstractSpinBox QLineEdit {{ padding: 0; border-radius: 0; }}
 QTreeView, QListView, QTableView {{ border: 0; background: {surface}; }}
 QTableView {{ gridline-color: {line}; }}
@@ -123,7 +136,8 @@ def apply(theme: str) -> None:
     application.setStyleSheet("")
     application.setStyle("Fusion")
     application.setPalette(palette)
-    application.setStyleSheet(_STYLE.format(**asdict(c)))
+    tick = "tick_dark" if c is DARK else "tick_light"
+    application.setStyleSheet(_STYLE.format(**asdict(c), icons=ICONS.as_posix(), tick=tick))
 
 
 def faded(color: str, opacity: float) -> QColor:

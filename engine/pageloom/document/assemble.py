@@ -1,9 +1,10 @@
 """Derives the tree from readings, structure and edits. Every block ends up in exactly one node."""
 
 from collections import ChainMap, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import filterfalse
 
 from pageloom.document.correcting import Corrector, MisfitError
 from pageloom.document.edits import Change, Edit, Settle, page_of, wording_of
@@ -14,10 +15,12 @@ from pageloom.document.reading import FURNITURE, Block, Kind, PageReading
 from pageloom.document.structure import Structure
 from pageloom.document.table import Table
 from pageloom.document.table_merge import merge_tables
-from pageloom.document.text import Span, Spans, closed_up, join_lines, sliced
+from pageloom.document.text import Span, Spans, closed_up, coalesce, join_lines, sliced
 from pageloom.document.tree import Document, Node, Origin
 
 _MISFIT = "A correction of yours has no place in this reading of the page, and was not applied."
+
+_MARKED = (Kind.LIST_ITEM, Kind.FOOTNOTE)
 
 _Content = tuple[Spans, Table | None, str]  # with the marker
 
@@ -35,6 +38,7 @@ class Proof:
     document: Document
     galley: Galley
     node_of: Mapping[str, Node]  # by the id of any of its blocks
+    headings: Sequence[Node]  # in reading order
     misfits: Mapping[int, Sequence[Change]]  # by the index of their edit
 
 
@@ -54,23 +58,25 @@ class Assembler:
         self._unedited = Galley(readings, structure)
         self._unedited.findings[:0] = origin.findings
         self._edited: tuple[Sequence[Edit], Galley, dict[int, list[Change]]] = ((), self._unedited, {})
-        self._contents: dict[str, tuple[object, _Content]] = {}
+        self._made_from: Galley | None = None
+        self._childless: dict[str, Node] = {}  # by the id of any of its blocks
 
     def proof(self, edits: Sequence[Edit]) -> Proof:
         galley, misfits = self._corrected(edits)
-        nodes = list(self._nodes(galley))
-        node_of = {block.id: node for node in nodes for block in node.blocks}
+        self._renew_nodes(galley)
+        node_of = self._childless.copy()
+        body, furniture, headings = _nest(galley, node_of)
         findings = galley.findings + _misfit_findings(misfits, edits)
         document = Document(
             origin=self._origin,
             structurer=self._structurer,
             pages=self._pages,
-            body=tuple(_nest([node for node in nodes if node.kind not in FURNITURE], node_of, galley)),
-            furniture=tuple(node for node in nodes if node.kind in FURNITURE),
+            body=tuple(body),
+            furniture=tuple(furniture),
             findings=tuple(sorted(findings, key=lambda finding: finding.page or 0)),
             pictures=galley.pictures if self._pictures is None else ChainMap(galley.pictures, self._pictures),  # type: ignore[arg-type]
         )
-        return Proof(document, galley, node_of, misfits)
+        return Proof(document, galley, node_of, headings, misfits)
 
     def _corrected(self, edits: Sequence[Edit]) -> tuple[Galley, dict[int, list[Change]]]:
         applied, galley, misfits = self._edited
@@ -90,28 +96,26 @@ class Assembler:
         self._edited = tuple(edits), galley, misfits
         return galley, misfits
 
-    def _nodes(self, galley: Galley) -> Iterator[Node]:
-        """One childless node of each chain of joined blocks."""
+    def _renew_nodes(self, galley: Galley) -> None:
+        """One node of each chain of joined blocks. Those that no edit has touched are shared among trees."""
         marks: dict[str, dict[str, str]] = defaultdict(dict)
         for note, referrers in galley.footnotes.items():
             for referrer in referrers:
                 marks[referrer][galley.blocks[note].marker] = note
-        blocks, deciders = galley.blocks, galley.deciders
-        for name in galley.order:
-            if name in galley.preceding:
-                continue
-            chain: tuple[Block, ...] = (blocks[name],)
-            decided_by = deciders.get(name, ())
-            makings: object = chain
-            if name in galley.following or name in marks:
-                chain = tuple(blocks[each] for each in galley.chain(name))
-                decided_by = tuple(sorted({by for block in chain for by in deciders.get(block.id, ())}))
-                makings = [(block, marks.get(block.id), galley.table_joins.get(block.id)) for block in chain]
-            known = self._contents.get(name)
-            if known is None or known[0] != makings:
-                known = self._contents[name] = makings, _content(chain, marks, galley)
-            spans, table, marker = known[1]
-            yield Node(chain[0].kind, chain, spans, table, galley.levels.get(name), marker, decided_by, [])
+        stale = galley.differences(self._made_from) if self._made_from else set(galley.blocks)
+        for name in [name for name in stale if name not in galley.blocks]:
+            del self._childless[name]
+            stale.remove(name)
+        for first in {galley.chain(name)[0] if name in galley.preceding else name for name in stale}:
+            chain = tuple([galley.blocks[name] for name in galley.chain(first)])
+            spans, table, marker = _content(chain, marks, galley)
+            decided_by = galley.deciders.get(first, ())
+            for block in chain[1:]:
+                decided_by = tuple(sorted({*decided_by, *galley.deciders.get(block.id, ())}))
+            node = Node(chain[0].kind, chain, spans, table, galley.levels.get(first), marker, decided_by)
+            for block in chain:
+                self._childless[block.id] = node
+        self._made_from = galley
 
 
 def _content(chain: Sequence[Block], marks: Mapping[str, Mapping[str, str]], galley: Galley) -> _Content:
@@ -119,7 +123,9 @@ def _content(chain: Sequence[Block], marks: Mapping[str, Mapping[str, str]], gal
         return with_references(spans, marks[block.id]) if block.id in marks else spans
 
     first = chain[0]
-    marker = first.marker if first.kind in (Kind.LIST_ITEM, Kind.FOOTNOTE) else ""
+    marker = first.marker if first.kind in _MARKED else ""
+    if len(chain) == 1 and not (marker or first.table or first.id in marks):
+        return closed_up(first.spans, galley.word_breaks), None, ""
     parts = [referring(block.spans, block) for block in chain]
     if marker:
         parts[0] = sliced(parts[0], len(first.text) - len(first.text[len(marker) :].lstrip()))
@@ -136,7 +142,7 @@ def _content(chain: Sequence[Block], marks: Mapping[str, Mapping[str, str]], gal
 
 
 def _join_code(upper: Spans, lower: Spans) -> Spans:
-    return (*upper, Span("\n", code=True), *lower)
+    return coalesce((*upper, Span("\n", code=True), *lower))
 
 
 def _misfit_findings(misfits: Mapping[int, Sequence[Change]], edits: Sequence[Edit]) -> list[Finding]:
@@ -151,26 +157,46 @@ def _misfit_findings(misfits: Mapping[int, Sequence[Change]], edits: Sequence[Ed
     return [finding for finding in findings if finding not in seen]
 
 
-def _nest(nodes: list[Node], node_of: Mapping[str, Node], galley: Galley) -> list[Node]:
-    top: list[Node] = []
+def _nest(galley: Galley, node_of: dict[str, Node]) -> tuple[list[Node], list[Node], list[Node]]:
+    """The body, the furniture and every heading. Parents are replaced in `node_of` by copies."""
+
+    def as_parent(node: Node) -> Node:
+        copy = Node(
+            node.kind, node.blocks, node.spans, node.table, node.level, node.marker, node.decided_by, []
+        )
+        for block in node.blocks:
+            node_of[block.id] = copy
+        return copy
+
+    owners, heading, item = galley.owners, Kind.HEADING, Kind.LIST_ITEM
+    sections = {name: title for name, title in galley.sections.items() if node_of[title].kind is heading}
+    early = {node_of[name].id for name in (*owners.values(), *sections.values())}
+    for name in early:
+        as_parent(node_of[name])
+    body: list[Node] = []
+    furniture: list[Node] = []
+    headings: list[Node] = []
     open_headings: list[Node] = []
     open_items: list[Node] = []
-    owners, sections, heading, item = galley.owners, galley.sections, Kind.HEADING, Kind.LIST_ITEM
-    for node in nodes:
-        name = node.blocks[0].id
-        if name in owners:
-            node_of[owners[name]].children.append(node)
-            continue
-        if open_items and node.kind is not item:
-            open_items.clear()
-        stack = open_headings if node.kind is heading else open_items if node.kind is item else None
-        while stack and (stack[-1].level or 1) >= (node.level or 1):
-            stack.pop()
-        ancestors = open_items or open_headings
-        if name in sections and node_of[sections[name]].kind is heading:
-            node_of[sections[name]].children.append(node)
-        else:
-            (ancestors[-1].children if ancestors else top).append(node)
-        if stack is not None:
+    siblings, special = body, owners.keys() | sections.keys()
+    for name in filterfalse(galley.preceding.__contains__, galley.order):
+        node = node_of[name]
+        kind = node.kind
+        if kind in FURNITURE:
+            furniture.append(node)
+        elif name in special:
+            node_of[owners.get(name) or sections[name]].children.append(node)
+        elif kind is heading or kind is item:
+            stack = open_headings if kind is heading else open_items
+            while stack and (stack[-1].level or 1) >= (node.level or 1):
+                stack.pop()
+            node = node if name in early else as_parent(node)
+            (stack[-1].children if stack else body if kind is heading else siblings).append(node)
             stack.append(node)
-    return top
+            if kind is heading:
+                headings.append(node)
+                siblings, open_items = node.children, []
+        else:
+            siblings.append(node)
+            open_items.clear()
+    return body, furniture, headings

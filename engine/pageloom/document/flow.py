@@ -18,14 +18,20 @@ _LOWERED = str.maketrans("0123456789+-−()", "₀₁₂₃₄₅₆₇₈₉₊
 def flow(nodes: Sequence[Node]) -> list[Node]:
     """Every node, with each caption on the side of its figure or table on which it was printed."""
     flat: list[Node] = []
-    for node in nodes:
-        if not node.children:
+    parents = (Kind.HEADING, Kind.LIST_ITEM)
+
+    def add(siblings: Sequence[Node]) -> None:
+        for node in siblings:
+            above, below = (
+                captions_around(node) if node.children and node.kind not in parents else ((), node.children)
+            )
+            if above:
+                add(above)
             flat.append(node)
-        elif node.kind in (Kind.HEADING, Kind.LIST_ITEM):
-            flat += (node, *flow(node.children))
-        else:
-            above, below = captions_around(node)
-            flat += (*flow(above), node, *flow(below))
+            if below:
+                add(below)
+
+    add(nodes)
     return flat
 
 

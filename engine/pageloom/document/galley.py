@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
+from itertools import compress, filterfalse
+from operator import is_not
 
 from pageloom.document.findings import Finding
 from pageloom.document.reading import Block, Kind, PageReading
@@ -57,6 +59,15 @@ class Galley:
         twin = copy(self)
         vars(twin).update({name: copy(value) for name, value in vars(self).items()})
         return twin
+
+    def differences(self, other: "Galley") -> set[str]:
+        """The blocks whose nodes would not be the same in both."""
+        names: set[str] = set()
+        for facts in ("blocks", "levels", "deciders", "following", "preceding", "table_joins", "footnotes"):
+            ours, theirs = getattr(self, facts), getattr(other, facts)
+            names.update(compress(ours, map(is_not, ours.values(), map(theirs.get, ours))))
+            names.update(filterfalse(ours.__contains__, theirs))
+        return names.union(*(galley.footnotes.get(name, ()) for galley in (self, other) for name in names))
 
     def credit(self, block: str, by: str) -> None:
         known = self.deciders.get(block, ())

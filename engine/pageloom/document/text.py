@@ -132,7 +132,7 @@ def space_between(left: Span, right: Span) -> Span:
 
 def closed_up(spans: Spans, word_breaks: Container[str]) -> Spans:
     """Without the line-end hyphens that are not real."""
-    if len(spans) == 1 and spans[0].text and not spans[0].line_end_hyphen:
+    if not any(span.line_end_hyphen or not span.text for span in spans):
         return spans
     return coalesce(
         replace(span, line_end_hyphen=False) if span.line_end_hyphen else span

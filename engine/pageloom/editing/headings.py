@@ -18,17 +18,6 @@ DEEPEST = 9  # Word's last heading style
 Levels = Mapping[str, int | None]  # by node id; None is plain text
 
 
-def outline(proof: Proof) -> list[Node]:
-    """Every heading, in reading order."""
-    found: list[Node] = []
-    waiting, heading = list(reversed(proof.document.body)), Kind.HEADING
-    while waiting:
-        if (node := waiting.pop()).kind is heading:
-            found.append(node)
-            waiting += [child for child in reversed(node.children) if child.kind is heading]
-    return found
-
-
 def level_of(node: Node) -> int | None:
     return (node.level or 1) if node.kind is Kind.HEADING else None
 
@@ -56,7 +45,7 @@ def drop(proof: Proof, headings: Sequence[Node], parent: Node | None, row: int) 
     moving = inside | {heading.id for heading in tops}
     if parent and parent.id in moving:
         return []
-    order = outline(proof)
+    order = proof.headings
     places = {node.id: index for index, node in enumerate(order)}
     siblings = [n for n in (parent.children if parent else proof.document.body) if n.kind is Kind.HEADING]
     end = places[(subheadings(parent) or [parent])[-1].id] + 1 if parent else len(order)
@@ -83,9 +72,9 @@ def level_for_new(proof: Proof, node: Node) -> int:
     """That of the nearest heading like it, or else one below the heading over it."""
     place = proof.galley.order.index(node.id)
     earlier = set(proof.galley.order[:place])
-    headings = outline(proof)
+    headings = proof.headings
     above = [heading for heading in headings if heading.id in earlier]
-    nearest_first = above[::-1] + headings[len(above) :]
+    nearest_first = [*above[::-1], *headings[len(above) :]]
     for alike in (same_numbering, same_type):
         if model := next((heading for heading in nearest_first if alike(node, heading)), None):
             return model.level or 1

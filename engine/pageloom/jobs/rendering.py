@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -37,6 +38,10 @@ def _opened(original: Original) -> "Source":
 def view_of(original: Original, page: Page) -> "PageView":
     """Upright, as it was read."""
     return replace(_opened(original).page(page.number), rotation=page.rotation)
+
+
+def warm_up() -> None:
+    import_module("pageloom.sources.source")
 
 
 def render(original: Original, page: Page, width: int, area: Box) -> Picture:

@@ -1410,6 +1410,10 @@
         <source>“{}” is neither a folder nor an address that starts with http.</source>
         <translation>“{}”既不是文件夹，也不是以 http 开头的地址。</translation>
     </message>
+    <message>
+        <source>That model is not installed. Get it under Edit &gt; Models first.</source>
+        <translation>该模型尚未安装。请先在“编辑 &gt; 模型”中获取。</translation>
+    </message>
 </context>
 <context>
     <name>StatusBar</name>
