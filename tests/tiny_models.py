@@ -1,101 +1,18 @@
 """Models of the two real architectures, small enough to learn a few exchanges by heart in seconds."""
 
-import json
-
-import tokenizers
 import torch
 import transformers
-from tokenizers import pre_tokenizers
 
 from pageloom.inference import qwen
+from pageloom_training.config import Blank
+from pageloom_training.models import blank
+from pageloom_training.models.blank import save_tokenizer
 
-SPECIAL = [
-    "<|endoftext|>",
-    "<|im_start|>",
-    "<|im_end|>",
-    "<|vision_start|>",
-    "<|vision_end|>",
-    "<|image_pad|>",
-    "<|video_pad|>",
-]
-_WORDS = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
-_PIXELS = {
-    "image_processor_type": "Qwen2VLImageProcessorFast", "processor_class": "Qwen3VLProcessor", "patch_size": 16,
-    "merge_size": 2, "temporal_patch_size": 2, "image_mean": [0.5] * 3, "image_std": [0.5] * 3,
-    "size": {"shortest_edge": 65536, "longest_edge": 16777216},
-}  # fmt: skip
-_TEXT = {
-    "hidden_size": 128,
-    "intermediate_size": 256,
-    "num_attention_heads": 2,
-    "num_key_value_heads": 1,
-    "head_dim": 64,
-}
-_VISION = {
-    "depth": 2,
-    "hidden_size": 64,
-    "intermediate_size": 128,
-    "num_heads": 2,
-    "out_hidden_size": 128,
-    "num_position_embeddings": 64,
-}
-_LAYOUTS = {
-    "qwen3_5": (
-        {
-            "num_hidden_layers": 2, "layer_types": ["linear_attention", "full_attention"], "mtp_num_hidden_layers": 1,
-            "linear_num_key_heads": 2, "linear_num_value_heads": 2, "linear_key_head_dim": 32, "linear_value_head_dim": 32,
-        },
-        {"mrope_section": [3, 3, 2], "partial_rotary_factor": 0.25},
-        [],
-    ),
-    "qwen3_vl": ({"num_hidden_layers": 3}, {"mrope_section": [12, 10, 10]}, [0, 1]),
-}  # fmt: skip
+_SIZES = {"qwen3_5": Blank(width=128, layers=2), "qwen3_vl": Blank(width=128, layers=3)}
 
 
-def save_tokenizer(folder, texts):
-    """And the image processor's settings."""
-    tokenizer = tokenizers.Tokenizer(tokenizers.models.BPE())
-    words = pre_tokenizers.Split(tokenizers.Regex(_WORDS), "isolated")
-    tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
-        [words, pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)]
-    )
-    tokenizer.decoder = tokenizers.decoders.ByteLevel()
-    alphabet = pre_tokenizers.ByteLevel.alphabet()
-    tokenizer.train_from_iterator(
-        texts, tokenizers.trainers.BpeTrainer(vocab_size=600, initial_alphabet=alphabet, show_progress=False)
-    )
-    tokenizer.add_special_tokens(SPECIAL)
-    tokenizer.add_tokens(["<think>", "</think>"])
-    wrapped = transformers.PreTrainedTokenizerFast(
-        tokenizer_object=tokenizer, eos_token="<|endoftext|>", pad_token="<|endoftext|>"
-    )
-    wrapped.save_pretrained(folder)
-    (folder / "preprocessor_config.json").write_text(json.dumps(_PIXELS))
-    return wrapped
-
-
-def configuration(architecture, tokenizer, text=None, vision=None, rope=None):
-    layers, sections, deepstack = _LAYOUTS[architecture]
-    ids = dict(zip(SPECIAL, tokenizer.convert_tokens_to_ids(SPECIAL), strict=True))
-    rope = {"rope_type": "default", "rope_theta": 1e4, "mrope_interleaved": True} | sections | (rope or {})
-    return transformers.AutoConfig.for_model(
-        architecture,
-        text_config=_TEXT
-        | layers
-        | {
-            "vocab_size": 640,
-            "rope_parameters": rope,
-            "eos_token_id": ids["<|endoftext|>"],
-            "tie_word_embeddings": True,
-        }
-        | (text or {}),
-        vision_config=_VISION | {"deepstack_visual_indexes": deepstack} | (vision or {}),
-        image_token_id=ids["<|image_pad|>"],
-        video_token_id=ids["<|video_pad|>"],
-        vision_start_token_id=ids["<|vision_start|>"],
-        vision_end_token_id=ids["<|vision_end|>"],
-        tie_word_embeddings=True,
-    )
+def configuration(architecture, tokenizer, *overrides):
+    return blank.configuration(architecture, tokenizer, _SIZES[architecture], *overrides, spread=0.02)
 
 
 def encode(folder, request, reply=""):

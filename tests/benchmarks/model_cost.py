@@ -25,7 +25,7 @@ from pageloom.structure.popo import asking
 from pageloom.structure.popo.chunking import Budget
 from pageloom_resources import SAMPLE
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
+sys.path[:0] = [str(Path(__file__).parents[1]), str(Path(__file__).parents[2] / "training")]
 
 DECODED = 24
 SIZES = {

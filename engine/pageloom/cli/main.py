@@ -10,23 +10,10 @@ from pageloom.cli import options
 from pageloom.cli.converting import convert, import_result, watch
 from pageloom.cli.library import export, library, search
 from pageloom.cli.models import models
-from pageloom.errors import PageloomError, UsageError
-
-
-class _Commands(click.Group):
-    def invoke(self, ctx: click.Context) -> object:
-        try:
-            return super().invoke(ctx)
-        except UsageError as error:
-            raise click.UsageError(str(error)) from error
-        except BrokenPipeError:
-            raise
-        except (PageloomError, OSError) as error:
-            raise click.ClickException(str(error)) from error
 
 
 @click.group(
-    cls=_Commands,
+    cls=options.Commands,
     commands=[convert, watch, import_result, export, search, library, models],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},

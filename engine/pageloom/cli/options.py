@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
+from pageloom.errors import PageloomError, UsageError
 from pageloom.export.formats import FORMATS, parse_formats
 from pageloom.jobs.page_ranges import PageRanges
 from pageloom.jobs.request import CHOICES, PATIENCE, Models, Request
@@ -13,6 +14,20 @@ from pageloom.jobs.request import CHOICES, PATIENCE, Models, Request
 Command = TypeVar("Command", bound=Callable[..., None])
 
 PATH = click.Path(path_type=Path, readable=False)  # an unreadable input costs only itself
+
+
+class Commands(click.Group):
+    """Turns expected failures into one line and an exit status."""
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except UsageError as error:
+            raise click.UsageError(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except (PageloomError, OSError) as error:
+            raise click.ClickException(str(error)) from error
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:

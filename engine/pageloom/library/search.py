@@ -35,7 +35,7 @@ def index(db: Database, entry: int, revision: int, document: Document) -> None:
             summary = Subject(chunk.text, chunk.kind == "text").summary(document).text
             places = chunk.places + places_of(section.path[::-1])
             texts = (" ".join(section.titles), summary, chunk.text)
-            rows.append((msgspec.json.encode((section.titles, places)), list(map(_spaced, texts))))
+            rows.append((msgspec.json.encode((section.titles, places)), list(map(index_words, texts))))
     with db.atomic():
         # Nothing is written for a document that has been removed meanwhile.
         if db.execute("UPDATE entries SET indexed = ? WHERE id = ?", [revision, entry]).rowcount:
@@ -65,7 +65,7 @@ def find(db: Database, query: str, limit: int = 50) -> list[Hit]:
     phrases = [
         (spaced, bool(quoted))
         for quoted, word in _PHRASE.findall(query)
-        if (spaced := _spaced(quoted or word))
+        if (spaced := index_words(quoted or word))
     ]
     if not phrases:
         return []
@@ -81,7 +81,9 @@ def find(db: Database, query: str, limit: int = 50) -> list[Hit]:
 
 def _hit(entry: int, whereabouts: bytes, phrases: list[str]) -> Hit:
     headings, places = msgspec.json.decode(whereabouts, type=tuple[list[str], list[Place]])
-    place = max(places, key=lambda each: sum(f" {words}" in f" {_spaced(each.text)}" for words in phrases))
+    place = max(
+        places, key=lambda each: sum(f" {words}" in f" {index_words(each.text)}" for words in phrases)
+    )
     pattern = "|".join(r"[\W_]*".join(map(re.escape, words.split())) for words in phrases)
     found = re.search(pattern, place.text, re.IGNORECASE)
     start = max(found.start() - _EXCERPT // 4, 0) if found else 0
@@ -93,7 +95,7 @@ def _hit(entry: int, whereabouts: bytes, phrases: list[str]) -> Hit:
     return Hit(entry, headings, " ".join(text.split()), place.block, place.page, place.box)
 
 
-def _spaced(text: str) -> str:
+def index_words(text: str) -> str:
     """Each Chinese character is a word to the index, and a Chinese word is a phrase of them."""
     apart = re.sub("[⁰¹²³⁴-⁹]+", r" \g<0> ", text)
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", apart.casefold()))

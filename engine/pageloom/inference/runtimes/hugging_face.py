@@ -94,8 +94,10 @@ class TransformersRuntime:
     def inputs(self, requests: Sequence[Request]) -> dict[str, torch.Tensor]:
         if self._processor is None:
             inputs = self._text_inputs(requests)
+        elif self._is_qwen:
+            inputs = qwen_inputs(requests, self._tokenizer, self._processor, self.model.config)
         else:
-            inputs = self._qwen_inputs(requests) if self._is_qwen else self._templated_inputs(requests)
+            inputs = self._templated_inputs(requests)
         return {
             name: value.to(self.model.device, self.model.dtype if value.is_floating_point() else None)
             for name, value in inputs.items()
@@ -108,23 +110,6 @@ class TransformersRuntime:
         chats = [[{"role": "user", "content": request.prompt}] for request in requests]
         options = {"padding": True, "return_dict": True, "return_tensors": "pt", "enable_thinking": False}
         return dict(self._tokenizer.apply_chat_template(chats, add_generation_prompt=True, **options))
-
-    def _qwen_inputs(self, requests: Sequence[Request]) -> dict[str, torch.Tensor]:
-        images = [request.image for request in requests if request.image]
-        pixels = dict(self._processor(images, do_resize=False, return_tensors="pt")) if images else {}
-        prompts = []
-        for request in requests:
-            count = request.image.width * request.image.height // qwen.TOKEN_SIDE**2 if request.image else 0
-            image = f"<|vision_start|>{'<|image_pad|>' * count}<|vision_end|>" if count else ""
-            prompts.append(qwen.chat_prompt(self.model.config.model_type, image, request.prompt))
-        text = self._tokenizer(
-            prompts, padding=True, add_special_tokens=False, return_tensors="pt", return_token_type_ids=False
-        )
-        return {
-            **text,
-            **pixels,
-            "mm_token_type_ids": (text["input_ids"] == self.model.config.image_token_id).long(),
-        }
 
     def _templated_inputs(self, requests: Sequence[Request]) -> dict[str, torch.Tensor]:
         chats = [
@@ -147,6 +132,29 @@ class TransformersRuntime:
                 processor_kwargs={"padding": True},
             )
         )
+
+
+def qwen_inputs(
+    requests: Sequence[Request],
+    tokenizer: "transformers.PreTrainedTokenizerBase",
+    processor: "transformers.BaseImageProcessor",
+    config: "transformers.PretrainedConfig",
+) -> dict[str, torch.Tensor]:
+    images = [request.image for request in requests if request.image]
+    pixels = dict(processor(images, do_resize=False, return_tensors="pt")) if images else {}
+    prompts = []
+    for request in requests:
+        count = request.image.width * request.image.height // qwen.TOKEN_SIDE**2 if request.image else 0
+        image = f"<|vision_start|>{'<|image_pad|>' * count}<|vision_end|>" if count else ""
+        prompts.append(qwen.chat_prompt(config.model_type, image, request.prompt))
+    text = tokenizer(
+        prompts, padding=True, add_special_tokens=False, return_tensors="pt", return_token_type_ids=False
+    )
+    return {
+        **text,
+        **pixels,
+        "mm_token_type_ids": (text["input_ids"] == config.image_token_id).long(),
+    }
 
 
 class _Stream:

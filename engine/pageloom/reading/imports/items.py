@@ -35,7 +35,7 @@ _LABELS = {
 }
 KINDS = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
 
-_OTHER_MATHS = re.compile(r"\\\((.{1,2000}?)\\\)|<eq>(.{1,2000}?)</eq>", re.DOTALL)
+_OTHER_MATHS = re.compile(r"`[^`\n]{1,2000}`|\\\((.{1,2000}?)\\\)|<eq>(.{1,2000}?)</eq>", re.DOTALL)
 _DISPLAY_FENCES = re.compile(r"\A\s*(?:\$\$?|\\\[)|(?:\$\$?|\\\])\s*\Z")
 _WRAPPER = re.compile(r"""\A\s*<div (?:align|style)=[^<>]*>|</div>\s*\Z""")
 _LAYOUT_TAGS = re.compile(
@@ -50,6 +50,7 @@ class Item:
     box: Box | None  # in the units of its page
     image: str | None = None  # a path from the result file
     level: int | None = None
+    text: str = ""  # as the tool wrote it
 
     def __post_init__(self) -> None:
         if not (isinstance(self.level, int | None) and isinstance(self.image, str | None)):
@@ -83,7 +84,9 @@ def item(
     label: str, text: str | None, box: list[float] | None, image: str | None = None, level: int | None = None
 ) -> Item:
     """An unknown label counts as a paragraph, so that its text is kept."""
-    return Item(label, pieces_of(text or "", KINDS.get(label, Kind.PARAGRAPH)), box_of(box), image, level)
+    return Item(
+        label, pieces_of(text or "", KINDS.get(label, Kind.PARAGRAPH)), box_of(box), image, level, text or ""
+    )
 
 
 def pieces_of(text: str, kind: Kind) -> list[Piece]:
@@ -92,7 +95,7 @@ def pieces_of(text: str, kind: Kind) -> list[Piece]:
         return [Piece(kind, coalesce([Span(code, code=True)]))]
     if kind is Kind.FORMULA:
         return [Piece(kind, coalesce([Span(" ".join(_DISPLAY_FENCES.sub("", text).split()), math=True)]))]
-    text = _OTHER_MATHS.sub(lambda found: f"${(found[1] or found[2]).strip()}$", text)
+    text = _OTHER_MATHS.sub(_in_dollars, text)
     if kind is Kind.TABLE or (kind is Kind.FIGURE and "<table" in text):
         return [Piece(kind)] * (kind is Kind.FIGURE) + markdown_pieces(_LAYOUT_TAGS.sub("", text)) or [
             Piece(Kind.FIGURE)
@@ -104,6 +107,11 @@ def pieces_of(text: str, kind: Kind) -> list[Piece]:
             for piece in (pieces_of(part, Kind.FORMULA) if index % 2 else _prose(part))
         ]
     return [Piece(kind, parse_inline(text))]
+
+
+def _in_dollars(found: re.Match[str]) -> str:
+    """Code stays as it is."""
+    return f"${formula.strip()}$" if (formula := found[1] or found[2]) else found[0]
 
 
 def _prose(text: str) -> Iterator[Piece]:

@@ -61,6 +61,7 @@ def _listed(entry: Json) -> list[Item]:
         box_of(box),
         entry.get("img_path"),
         entry.get("text_level"),
+        entry.get("table_body") or "",
     )
     attached = [
         item(key, _unescaped(text), None)

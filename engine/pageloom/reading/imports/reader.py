@@ -33,17 +33,17 @@ _NO_PICTURE = "The result has a picture here, but neither its file nor the origi
 
 class ImportReader:
     def __init__(self, path: Path) -> None:
-        self._path, self._result = path, read_result(path)
-        self._pages = {page.number: page for page in self._result.pages}
-        self._page_count = max(*self._pages, self._result.page_count)
-        self._tool = f"import/{self._result.tool}"
-        self.name = f"{self._tool}/1/{hashlib.sha256(repr(self._result).encode()).hexdigest()}"
-        levels = {item.level for page in self._result.pages for item in page.items if item.level}
+        self._path, self.result = path, read_result(path)
+        self._pages = {page.number: page for page in self.result.pages}
+        self._page_count = max(*self._pages, self.result.page_count)
+        self._tool = f"import/{self.result.tool}"
+        self.name = f"{self._tool}/1/{hashlib.sha256(repr(self.result).encode()).hexdigest()}"
+        levels = {item.level for page in self.result.pages for item in page.items if item.level}
         self._has_levels = len(levels) > 1
 
     def blank_source(self) -> Source:
         """Stands in for an original that is not at hand."""
-        pdf, usual = pymupdf.open(), placing.page_points(self._result.pages[0], self._result.pages)
+        pdf, usual = pymupdf.open(), placing.page_points(self.result.pages[0], self.result.pages)
         for number in range(1, self._page_count + 1):
             page = self._pages.get(number)
             width, height = placing.page_points(page, []) if page and page.extent else usual
@@ -57,7 +57,7 @@ class ImportReader:
                 f"the result has {self._page_count} pages, but {source.origin.name} only {source.page_count}"
             )
         found = total = 0
-        for page in [page for page in self._result.pages if page.items][:20]:
+        for page in [page for page in self.result.pages if page.items][:20]:
             printed = squeeze(source.page(page.number).page.get_text())
             text = squeeze(
                 "".join(plain(part) for item in page.items for piece in item.pieces for part in piece.parts)
@@ -70,25 +70,28 @@ class ImportReader:
         return replace(source, origin=replace(source.origin, findings=source.origin.findings + doubts))
 
     def read(self, source: Source, pages: Sequence[int]) -> Iterator[PageReading]:
-        guessed = placing.guessed_extent(self._result.pages[0], self._result.pages)
+        guessed = placing.guessed_extent(self.result.pages[0], self.result.pages)
         for number in pages:
             view = source.page(number)
             blank = PageReading(Page(number, round(view.bounds.width, 2), round(view.bounds.height, 2)))
             if (page := self._pages.get(number)) is None:
-                is_blank = not self._result.lists_blank_pages and number < self._page_count
+                is_blank = not self.result.lists_blank_pages and number < self._page_count
                 yield (
                     blank
                     if is_blank
                     else failed_page(number, self._tool, "the result does not have it", blank)
                 )
             elif source.origin.has_pages:
-                image = view.page.get_image_info()[0] if isinstance(source.content, ImageFile) else None
-                pixels = (image["width"], image["height"]) if image else None
-                yield self._reading(
-                    page, blank.page, placing.known_extent(page, view.bounds[2:], pixels), view
-                )
+                yield self._reading(page, blank.page, self.extent_on(page, source, view), view)
             else:
                 yield self._reading(page, blank.page, page.extent or guessed, None)
+
+    def extent_on(self, page: ResultPage, source: Source, view: PageView) -> tuple[float, float]:
+        """The size of the original's page, in the units of the result's boxes."""
+        image = view.page.get_image_info()[0] if isinstance(source.content, ImageFile) else None
+        return placing.known_extent(
+            page, view.bounds[2:], (image["width"], image["height"]) if image else None
+        )
 
     def _reading(
         self, page: ResultPage, size: Page, extent: tuple[float, float], view: PageView | None
@@ -140,7 +143,7 @@ class ImportReader:
         if view and item.box:
             return crop(view, box.scaled(view.bounds.width, view.bounds.height))
         folder = self._path.resolve().parent
-        allowed = folder.parent / "markdown" if self._result.tool == "dolphin" else folder
+        allowed = folder.parent / "markdown" if self.result.tool == "dolphin" else folder
         try:
             path = (folder / (item.image or "")).resolve()
             if not (path.is_relative_to(allowed) and path.is_file()):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from pageloom.document.reading import Block
@@ -61,6 +61,14 @@ def head_and_tail(text: str) -> str:
 def prompt(task: str, items: Iterable[Item]) -> str:
     # The model was trained with this literal "<image>" after the real one.
     return f"<image>\n{task}: " + "\n".join(item.line for item in items)
+
+
+def level_reply(levels: Mapping[int, int]) -> str:
+    return "\n".join(f"<|id|>{number}<|level|>{level}" for number, level in levels.items())
+
+
+def link_reply(links: Iterable[tuple[int, int]]) -> str:
+    return "\n".join(f"<|src_id|>{source}<|tgt_id|>{target}" for source, target in links)
 
 
 def level_grammar(items: Iterable[Item]) -> str:

@@ -1,0 +1,1 @@
+"""Runs a model or a reader over labelled data, and scores it."""

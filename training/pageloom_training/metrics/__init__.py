@@ -1,0 +1,1 @@
+"""Measures of how well a page was read, and a document structured."""

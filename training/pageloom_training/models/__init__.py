@@ -1,0 +1,1 @@
+"""Making, loading, feeding, averaging and exporting models."""

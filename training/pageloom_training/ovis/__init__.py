@@ -1,0 +1,1 @@
+"""The stages of OvisOCR2's recipe that follow fine-tuning."""

@@ -1,0 +1,1 @@
+"""Pages with their Markdown in OvisOCR2's dialect."""

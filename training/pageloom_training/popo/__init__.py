@@ -1,0 +1,1 @@
+"""Labelled documents, and MinerU-Popo's training examples from them."""

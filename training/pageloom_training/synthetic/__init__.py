@@ -1,0 +1,1 @@
+"""Pages and documents whose picture and labels come from one HTML source."""
