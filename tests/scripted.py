@@ -16,7 +16,7 @@ class ScriptedModel:
     def __init__(self, script, is_fast=True):
         self.script, self.is_fast, self.exchanges = script, is_fast, []
 
-    def generate(self, requests):
+    def generate(self, requests, meanwhile=None):
         return [self._reply(request) for request in requests]
 
     def _reply(self, request):

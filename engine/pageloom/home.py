@@ -10,3 +10,7 @@ def home_folder() -> Path:
     return Path(
         os.environ.get("PAGELOOM_HOME") or platformdirs.user_data_dir("pageloom", appauthor=False)
     ).expanduser()
+
+
+def models_folder() -> Path:
+    return home_folder() / "models"

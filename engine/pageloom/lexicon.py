@@ -1,8 +1,10 @@
 """An English word list, for choosing between two spellings. It is never used to correct one."""
 
+import gzip
 from functools import cache
+from importlib.resources import files
 
-from spellchecker import SpellChecker
+import msgspec
 
 
 def is_english_word(word: str) -> bool:
@@ -10,5 +12,7 @@ def is_english_word(word: str) -> bool:
 
 
 @cache
-def _english() -> SpellChecker:
-    return SpellChecker(language="en")
+def _english() -> dict[str, int]:
+    """The list alone: its spelling checker takes several times as long to load."""
+    packed = (files("spellchecker") / "resources" / "en.json.gz").read_bytes()
+    return msgspec.json.decode(gzip.decompress(packed), type=dict[str, int])

@@ -7,8 +7,8 @@ import pytest
 import pageloom
 from pageloom.inference.files.folder import inspect_folder
 from pageloom.inference.ladder import Ladder, SelfTest
-from pageloom.inference.planning import Needs, Plan, plan_local
-from pageloom.inference.protocol import OutOfMemoryError, Reply, Request, Stop
+from pageloom.inference.planning import Plan, plan_local
+from pageloom.inference.protocol import Needs, OutOfMemoryError, Reply, Request, Stop
 from pageloom.jobs.models import choose
 from pageloom.jobs.request import Models
 

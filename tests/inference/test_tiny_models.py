@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from threading import Event
@@ -160,3 +161,26 @@ def test_llama_runs_a_model_without_a_projector(tiny_gguf):
             )
             logits.append(runtime.next_logits().copy())
     assert np.abs(logits[0] - logits[1]).max() < 0.01 < np.ptp(logits[0])
+
+
+@pytest.mark.parametrize("name", ["ovis", "popo"])
+def test_a_draft_changes_nothing_but_the_number_of_steps(lesson, tiny_gguf, name, monkeypatch):
+    request, text = max(getattr(lesson, name), key=lambda exchange: len(exchange[1]))
+    drafts = ["", text, text[:20] + "wrong" + text[26:40] + "|" + text[40:-9] + "wrong", text[::-1]]
+    with load("llama", None, getattr(tiny_gguf, name)) as runtime:
+        calls, outcomes = Counter(), []
+        for method in ("_decode", "_roll_back"):
+            original = getattr(runtime, method)
+            monkeypatch.setattr(
+                runtime, method, lambda *a, m=method, o=original, **k: (calls.update([m]), o(*a, **k))
+            )
+        for draft in drafts:
+            calls.clear()
+            (reply,) = runtime.generate([replace(request, draft=draft)], Event())
+            assert (reply.text, reply.stop) == (text, Stop.END)
+            outcomes.append((calls.copy(), [token.probability for token in reply.tokens]))
+    (plain, expected), (perfect, _), (flawed, probabilities), _ = outcomes
+    assert perfect["_decode"] < 0.6 * plain["_decode"]
+    assert flawed["_roll_back"] > 0
+    # A recurrent state that kept anything of the wrong tokens would shift these.
+    assert probabilities == pytest.approx(expected, abs=2e-3)

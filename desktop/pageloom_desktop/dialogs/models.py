@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
+from pageloom.home import models_folder
 from pageloom.inference.files import store
 from pageloom.inference.files.catalogue import catalogue
 from pageloom.inference.hardware import EXTRAS, Hardware
@@ -84,7 +85,7 @@ class ModelCard(QFrame):
         )
         self.download.setHidden(bool(size) or not self._model.size)
         self.verify.setHidden(not size)
-        self.remove.setHidden(not (store.models_folder() / self._model.name).exists())
+        self.remove.setHidden(not (models_folder() / self._model.name).exists())
 
 
 class ModelsDialog(Dialog):

@@ -11,9 +11,10 @@ from PySide6.QtSvg import QSvgRenderer
 from pageloom.document.flow import is_bullet, shown_spans, unread_notice, with_marker
 from pageloom.document.reading import Kind, Page
 from pageloom.document.table import Cell, Table
+from pageloom.document.table_html import rows_html
 from pageloom.document.text import Span, Spans, is_number
 from pageloom.document.tree import Document, Node
-from pageloom.export.html_inline import escape, inline_html, rows_html
+from pageloom.export.html_inline import escape, inline_html
 from pageloom.export.maths import to_svg
 from pageloom_desktop.widgets import theme
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from pageloom.errors import ModelError
+from pageloom.home import models_folder
 
 if TYPE_CHECKING:
     from pageloom.inference.files.catalogue import Format, Release
@@ -40,7 +41,7 @@ def list_models() -> None:
             click.echo(f"  {form}, {size}, {manifest.origin}; checksums {checksums}")
         if not manifests:
             click.echo("  not installed")
-    click.echo(f"Folder: {store.models_folder()}")
+    click.echo(f"Folder: {models_folder()}")
 
 
 @models.command()

@@ -20,7 +20,8 @@ class Box(NamedTuple):
 
     @property
     def area(self) -> float:
-        return max(self.width, 0) * max(self.height, 0)
+        left, top, right, bottom = self
+        return (right - left) * (bottom - top) if right > left and bottom > top else 0.0
 
     @property
     def center_x(self) -> float:
@@ -43,8 +44,9 @@ class Box(NamedTuple):
 
     def share_in(self, other: "Box") -> float:
         """The part of this box that lies inside the other, from 0 to 1."""
-        shared = max(self.overlap_x(other), 0) * max(self.overlap_y(other), 0)
-        return shared / self.area if self.area else 0.0
+        down = self.overlap_y(other)
+        across = self.overlap_x(other) if down > 0 else 0
+        return across * down / self.area if across > 0 else 0.0
 
     def holds_center_of(self, other: "Box") -> bool:
         return self.left <= other.center_x <= self.right and self.top <= other.center_y <= self.bottom

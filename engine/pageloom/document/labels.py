@@ -30,7 +30,7 @@ CONTENTS_TITLE = re.compile(
     r"|sommaire|table des matières|[íi]ndice|目\s*[录錄次]",
     re.IGNORECASE,
 )
-BULLETS = "•◦▪▫■□●○‣⁃∙·◆◇♦❖➢➤►▶✓✔"
+BULLETS = "•◦⚫▪▫■□●○‣⁃∙·◆◇♦❖➢➤►▶✓✔"
 LIST_MARKER = re.compile(
     rf"[{BULLETS}]|[-–—*](?=\s)|[①-⑳]"
     rf"|[(（](?:\d{{1,3}}|[a-zA-Z]|[ivx]{{2,5}}|{_HAN_NUMBER})[)）]|\[\d{{1,3}}\]"

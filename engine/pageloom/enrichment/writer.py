@@ -7,8 +7,7 @@ from itertools import islice
 
 from pageloom.document.tree import Document, Summary
 from pageloom.enrichment.summaries import LONGEST, all_subjects
-from pageloom.inference.planning import Needs
-from pageloom.inference.protocol import Model, Reply, Request, Stop
+from pageloom.inference.protocol import Model, Needs, Reply, Request, Stop
 
 NEEDS = Needs(context_size=4096, working_memory=1_000_000_000, quantization="Q8_0")
 BY_MODEL = "model"

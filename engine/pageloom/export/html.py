@@ -18,10 +18,11 @@ from pageloom.document.flow import (
 )
 from pageloom.document.reading import Kind
 from pageloom.document.table import Table
+from pageloom.document.table_html import rows_html
 from pageloom.document.text import Span, Spans, is_number
 from pageloom.document.tree import Document, Node
 from pageloom.export.formats import Setting
-from pageloom.export.html_inline import escape, inline_html, rows_html
+from pageloom.export.html_inline import escape, inline_html
 from pageloom.export.maths import to_mathml
 
 _HEAD = """<!DOCTYPE html>

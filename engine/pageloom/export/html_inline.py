@@ -1,10 +1,9 @@
 """Styled text and tables as HTML in which the document's own characters stay text."""
 
 import html
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from urllib.parse import quote
 
-from pageloom.document.table import Cell
 from pageloom.document.text import Span, Spans, without_controls
 
 TAGS = {
@@ -35,22 +34,3 @@ def inline_html(spans: Spans, content: Callable[[Span], str]) -> str:
                 text = f"<{tag}>{text}</{tag}>"
         output += f'<a href="{html.escape(address(span.link))}">{text}</a>' if span.link else text
     return output
-
-
-def rows_html(
-    rows: Iterable[Sequence[Cell]],
-    header_rows: int,
-    content: Callable[[Cell], str],
-    style: Callable[[Cell], str] = lambda cell: "",
-) -> list[str]:
-    """`style` gives further attributes of a cell."""
-    lines = []
-    for row in rows:
-        cells = ""
-        for cell in row:
-            tag = "th" if cell.row < header_rows else "td"
-            extents = {"rowspan": cell.row_span, "colspan": cell.column_span}
-            attributes = "".join(f' {name}="{count}"' for name, count in extents.items() if count > 1)
-            cells += f"<{tag}{attributes}{style(cell)}>{content(cell)}</{tag}>"
-        lines.append(f"<tr>{cells}</tr>")
-    return lines

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from pageloom.document.table import Cell, Table
+from pageloom.document.table_html import rows_html
 from pageloom.document.text import Spans, coalesce
-from pageloom.export.html_inline import rows_html
 from pageloom.export.markdown_inline import to_html, to_markdown
 
 

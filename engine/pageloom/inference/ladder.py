@@ -13,9 +13,9 @@ from threading import Event, Thread
 from typing import ClassVar
 
 from pageloom.errors import ModelError
-from pageloom.inference.files.store import models_folder
+from pageloom.home import models_folder
 from pageloom.inference.planning import Plan
-from pageloom.inference.protocol import OutOfMemoryError, Reply, Request, Runtime
+from pageloom.inference.protocol import Errand, OutOfMemoryError, Reply, Request, Runtime
 
 _log = logging.getLogger("pageloom")
 
@@ -56,7 +56,7 @@ class Ladder:
     def batch_size(self) -> int:
         return self._plans[0].batch_size if self._plans else 1
 
-    def generate(self, requests: Sequence[Request]) -> list[Reply]:
+    def generate(self, requests: Sequence[Request], meanwhile: Errand = None) -> list[Reply]:
         replies: list[Reply] = []
         while len(replies) < len(requests):
             if not self._plans and self._required:
@@ -65,7 +65,7 @@ class Ladder:
                 return replies + [Reply(error=self._last_failure) for _ in requests[len(replies) :]]
             batch = requests[len(replies) : len(replies) + self.batch_size]
             try:
-                replies += _interruptibly(self._loaded(), batch)
+                replies += _interruptibly(self._loaded(), batch, meanwhile)
             except ModelError as error:
                 self._step_down(error, len(batch) if self._runtime else 1)
         return replies
@@ -137,11 +137,15 @@ def _signs_of_life() -> Iterator[None]:
         done.set()
 
 
-def _interruptibly(runtime: Runtime, requests: Sequence[Request]) -> list[Reply]:
+def _interruptibly(runtime: Runtime, requests: Sequence[Request], meanwhile: Errand = None) -> list[Reply]:
     """In a thread, so that Ctrl+C need not wait for a long native call, but can cancel it."""
     cancel = Event()
-    with _signs_of_life(), ThreadPoolExecutor(1) as thread:
+    with ThreadPoolExecutor(1) as thread:
         try:
-            return thread.submit(runtime.generate, requests, cancel).result()
+            replies = thread.submit(runtime.generate, requests, cancel)
+            if meanwhile:
+                meanwhile()
+            with _signs_of_life():
+                return replies.result()
         finally:
             cancel.set()

@@ -7,24 +7,18 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from pageloom.home import models_folder
 from pageloom.inference.addresses import host_of
 from pageloom.inference.files import store
 from pageloom.inference.files.folder import Gguf, ModelFiles, Safetensors, inspect_folder, size_of
 from pageloom.inference.files.store import gigabytes
 from pageloom.inference.hardware import EXTRAS, Hardware
-from pageloom.inference.protocol import Runtime
+from pageloom.inference.protocol import Needs, Runtime
 from pageloom.inference.qwen import ARCHITECTURES
 
 _SERVER_REQUESTS = 4
 _LARGEST_BATCH = 8
 _QUANTIZED_SHARE = 0.6  # of 16-bit weights, with the parts that stay unquantized
-
-
-@dataclass(frozen=True)
-class Needs:
-    context_size: int  # tokens
-    working_memory: int  # bytes for one request, beside the weights
-    quantization: str
 
 
 @dataclass(frozen=True)
@@ -95,7 +89,7 @@ def _load(runtime: str, part: Gguf | Safetensors, on_gpu: bool, needs: Needs) ->
 def _converted(part: Safetensors, quantization: str) -> Gguf:
     from pageloom.inference.files.to_gguf import convert
 
-    folder = store.models_folder() / store.CONVERTED / ModelFiles(safetensors=part).fingerprint
+    folder = models_folder() / store.CONVERTED / ModelFiles(safetensors=part).fingerprint
     if not folder.exists():
         logging.getLogger("pageloom").warning("Converting %s to GGUF; this is done once.", part.folder)
         folder.parent.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,8 @@ from PIL import Image
 
 from pageloom.errors import ModelError
 
+Errand = Callable[[], object] | None
+
 
 class Stop(StrEnum):
     END = "end"  # the only one after which the text is complete
@@ -21,6 +23,13 @@ class Stop(StrEnum):
 
 class OutOfMemoryError(ModelError):
     pass
+
+
+@dataclass(frozen=True)
+class Needs:
+    context_size: int  # tokens
+    working_memory: int  # bytes for one request, beside the weights
+    quantization: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +47,7 @@ class Request:
     max_tokens: int = 1024
     grammar: str | None = None  # GBNF, followed where the runtime can
     watcher: Callable[["Reply"], bool] | None = None  # sees the reply after each token; True stops it
+    draft: str = ""  # a guess at the reply, which can speed it up but never changes it
 
 
 @dataclass
@@ -84,8 +94,9 @@ class Model(Protocol):
     @property
     def batch_size(self) -> int: ...
 
-    def generate(self, requests: Sequence[Request]) -> list[Reply]:
+    def generate(self, requests: Sequence[Request], meanwhile: Errand = None) -> list[Reply]:
         """Once no way of running it is left, a model that the user asked for raises ModelError.
 
         One that `auto` chose gives replies with an error and no stop, so that the work goes on without it.
+        `meanwhile` may be called, in the caller's thread, while the model is at work.
         """

@@ -14,8 +14,6 @@ from pageloom.jobs.publish import publish
 from pageloom.jobs.request import Request
 from pageloom.jobs.workers import Worker
 from pageloom.library.conversions import Conversion, ConversionRecord
-from pageloom.library.database import open_library
-from pageloom.library.documents import StoredDocument
 from pageloom.library.outputs import OutputRecord
 
 
@@ -60,6 +58,9 @@ class Batch:
             return Outcome(job.source, Status.FAILED, str(error))
 
     def _clean_up(self, traces: list[Storing | ConversionRecord], hung: bool) -> None:
+        from pageloom.library.database import open_library
+        from pageloom.library.documents import StoredDocument
+
         with open_library() as db:
             for trace in traces:
                 if isinstance(trace, Storing):
@@ -69,5 +70,7 @@ class Batch:
 
 
 def write_report(outcomes: Sequence[Outcome], path: Path) -> None:
+    from pageloom.library.database import open_library
+
     with open_library() as db:
         publish({path: report_csv(outcomes)}, OutputRecord(db, Origin(Path(), "")), overwrite=True)

@@ -12,14 +12,15 @@ from pageloom.document.assemble import assemble
 from pageloom.document.tree import Document
 from pageloom.errors import InputError
 from pageloom.export.formats import FORMATS, output_paths, picture_folder, render_files
+from pageloom.home import models_folder
 from pageloom.jobs import pipeline
 from pageloom.jobs.batch import Storing
+from pageloom.jobs.crew import CrewReader
 from pageloom.jobs.inputs import Job
-from pageloom.jobs.models import choose
 from pageloom.jobs.outcomes import Outcome, Status, failure_of
 from pageloom.jobs.pipeline import Tools
 from pageloom.jobs.publish import check_targets, publish
-from pageloom.jobs.request import Request
+from pageloom.jobs.request import Models, Request
 from pageloom.jobs.workers import hang_message, tell
 from pageloom.library.conversions import Conversion, ConversionRecord
 from pageloom.library.documents import StoredDocument
@@ -27,12 +28,24 @@ from pageloom.library.entries import Entries, Entry, State, stamp_of
 from pageloom.library.history import History
 from pageloom.library.loading import store_summaries, stored_summaries
 from pageloom.library.outputs import OutputRecord, content_hash
+from pageloom.reading.builtin.reader import BuiltinReader
 from pageloom.sources.files import file_hash, full_path
 from pageloom.sources.source import Source
 
-tools_for = lru_cache(maxsize=1)(choose)
-
 _VERSION = version("pageloom")
+
+
+@lru_cache(maxsize=1)
+def tools_for(models: Models) -> Tools:
+    if models == Models() and not models_folder().exists():  # then nothing about models need be imported
+        tools = Tools(model_identities=("",) * 3)
+    else:
+        from pageloom.jobs.models import choose
+
+        tools = choose(models)
+    return (
+        replace(tools, reader=CrewReader(tools.reader)) if isinstance(tools.reader, BuiltinReader) else tools
+    )
 
 
 def convert_file(

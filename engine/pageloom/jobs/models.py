@@ -14,7 +14,8 @@ from pageloom.inference.files.catalogue import catalogue
 from pageloom.inference.files.folder import inspect_folder
 from pageloom.inference.hardware import Hardware
 from pageloom.inference.ladder import Ladder, SelfTest
-from pageloom.inference.planning import Needs, Plans, plan_local, plan_server
+from pageloom.inference.planning import Plans, plan_local, plan_server
+from pageloom.inference.protocol import Needs
 from pageloom.inference.qwen import ARCHITECTURES
 from pageloom.jobs.pipeline import Tools
 from pageloom.jobs.request import Models, Setup

@@ -15,7 +15,6 @@ from pageloom.enrichment.writer import SummaryWriter
 from pageloom.errors import InputError
 from pageloom.library.documents import StoredDocument
 from pageloom.reading.builtin.reader import BuiltinReader
-from pageloom.reading.imports.reader import ImportReader
 from pageloom.reading.reader import Reader
 from pageloom.sources.source import Source, open_source
 from pageloom.structure.rules.structurer import RuleStructurer
@@ -41,6 +40,8 @@ def open_input(path: Path, result: Path | None, password: str | None, tools: Too
     """Another tool's `result` takes the reader's place; `path` is then its original, or itself."""
     if result is None:
         return open_source(path, password), tools
+    from pageloom.reading.imports.reader import ImportReader
+
     reader = ImportReader(result)
     if path != result:
         return reader.checked(open_source(path, password)), replace(tools, reader=reader)

@@ -28,7 +28,7 @@ class Picture(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def _opened(original: Original) -> "Source":
+def opened(original: Original) -> "Source":
     from pageloom.sources.source import reopen  # here, so that the window never loads MuPDF
 
     return reopen(original.path, original.sha256, original.password)
@@ -37,7 +37,12 @@ def _opened(original: Original) -> "Source":
 @lru_cache(maxsize=2)
 def view_of(original: Original, page: Page) -> "PageView":
     """Upright, as it was read."""
-    return replace(_opened(original).page(page.number), rotation=page.rotation)
+    return replace(opened(original).page(page.number), rotation=page.rotation)
+
+
+def forget() -> None:
+    view_of.cache_clear()
+    opened.cache_clear()
 
 
 def warm_up() -> None:

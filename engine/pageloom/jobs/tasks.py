@@ -26,6 +26,9 @@ def report(done: int, total: int, activity: str = "") -> None:
 
 def prepare(models: Models) -> None:
     """Raises UsageError if a model that was asked for cannot be used."""
+    from pageloom.jobs import crew
+
+    crew.muster(1)  # it starts up while we do
     from pageloom.jobs import conversion
 
     conversion.tools_for(models)

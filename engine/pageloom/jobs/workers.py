@@ -15,6 +15,8 @@ from multiprocessing.process import BaseProcess
 from threading import Event, Lock, Thread
 from typing import Any, TypeVar
 
+import psutil
+
 from pageloom.errors import HangError, LibraryError, PageloomError, WorkerError
 
 Result = TypeVar("Result")
@@ -76,7 +78,7 @@ class Worker:
         patience: float | None,
         cancel: Event | None,
     ) -> _Finished:
-        process, connection = self._started()
+        process, connection = self.start()
         silence, last = 0.0, time.monotonic()
         with suppress(OSError):  # if it has died, reading will show that
             connection.send(task)
@@ -101,7 +103,7 @@ class Worker:
                 raise HangError(hang_message(patience))
         raise CancelledError
 
-    def _started(self) -> tuple[BaseProcess, Connection]:
+    def start(self) -> tuple[BaseProcess, Connection]:
         if self._running is None or not self.is_alive:
             self.stop()
             context = multiprocessing.get_context("spawn")  # a fork would inherit Qt and open databases
@@ -116,8 +118,7 @@ class Worker:
         """At once: whatever a worker has committed is whole, and whatever it has not is done again."""
         if self._running:
             (process, connection), self._running = self._running, None
-            process.kill()
-            process.join()
+            _kill_with_helpers(process)
             connection.close()
 
     def __enter__(self) -> "Worker":
@@ -125,6 +126,18 @@ class Worker:
 
     def __exit__(self, *exception: object) -> None:
         self.stop()
+
+
+def _kill_with_helpers(process: BaseProcess) -> None:
+    """One that hangs in native code would not notice that its parent is gone."""
+    helpers = []
+    with suppress(psutil.Error):
+        helpers = psutil.Process(process.pid).children()
+    process.kill()
+    for helper in helpers:
+        with suppress(psutil.Error):
+            helper.kill()
+    process.join()
 
 
 def hang_message(patience: float) -> str:
@@ -146,14 +159,13 @@ class _Forwarder(logging.Handler):
 def _serve(connection: Connection, background: bool) -> None:
     global _parent
     _parent = connection
+    multiprocessing.current_process().daemon = False  # or it could have no helpers
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on
     Thread(target=_die_with_parent, daemon=True).start()
     _log.addHandler(_Forwarder())
     _log.setLevel(logging.DEBUG)
     _log.propagate = False
     if background:
-        import psutil
-
         with suppress(psutil.Error):
             psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))
     with suppress(EOFError, BrokenPipeError, ConnectionError):

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
-from sqlite_utils import Database
 
 from pageloom.library.outputs import content_hash, path_hash
+
+if TYPE_CHECKING:  # the command line need not wait for it
+    from sqlite_utils import Database
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,12 @@ class ConversionRecord:
     def _slot(self) -> str:
         return content_hash((path_hash(self.source) + path_hash(self.base)).encode())
 
-    def recall(self, db: Database) -> Conversion | None:
+    def recall(self, db: "Database") -> Conversion | None:
         query = "SELECT conversion FROM conversions WHERE slot = ? AND recipe = ?"
         row = db.execute(query, [self._slot, self.recipe]).fetchone()
         return msgspec.json.decode(row[0], type=Conversion) if row else None
 
-    def remember(self, db: Database, conversion: Conversion) -> None:
+    def remember(self, db: "Database", conversion: Conversion) -> None:
         with db.atomic():
             db.execute(
                 "REPLACE INTO conversions VALUES (?, ?, ?)",

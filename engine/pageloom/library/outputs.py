@@ -4,17 +4,19 @@ import hashlib
 import os
 from dataclasses import dataclass
 from pathlib import Path
-
-from sqlite_utils import Database
+from typing import TYPE_CHECKING
 
 from pageloom.document.tree import Origin
+
+if TYPE_CHECKING:  # the command line need not wait for it
+    from sqlite_utils import Database
 
 
 @dataclass(frozen=True)
 class OutputRecord:
     """As seen by the conversion of one source."""
 
-    db: Database
+    db: "Database"
     origin: Origin
 
     def objection(self, path: Path) -> str | None:

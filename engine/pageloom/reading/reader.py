@@ -1,6 +1,6 @@
 """What the pipeline asks of any reader."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Protocol
 
 from pageloom.document.findings import Doubt, Finding
@@ -16,7 +16,7 @@ class Reader(Protocol):
     def name(self) -> str:
         """Changes whenever the readings would, since stored pages are reused under it."""
 
-    def read(self, source: Source, pages: Sequence[int]) -> Iterator[PageReading]:
+    def read(self, source: Source, pages: Iterable[int]) -> Iterator[PageReading]:
         """One reading for each page, as each is finished. A reader may batch or reorder them."""
 
 

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pymupdf
@@ -42,7 +43,29 @@ class PageView:
         return Box(0.0, 0.0, rect.width, rect.height)
 
     def place(self, rect: tuple[float, float, float, float]) -> Box:
-        return Box(*(pymupdf.Rect(rect) * self.matrix))
+        (a, b, c, d, e, f), (left, top, right, bottom) = self.coefficients, rect
+        xs = [a * x + c * y + e for x in (left, right) for y in (top, bottom)]
+        ys = [b * x + d * y + f for x in (left, right) for y in (top, bottom)]
+        return Box(min(xs), min(ys), max(xs), max(ys))
+
+    @cached_property
+    def coefficients(self) -> tuple[float, ...]:
+        """Of the matrix, which PyMuPDF is slow to apply."""
+        return tuple(self.matrix)
+
+    @cached_property
+    def drawings(self) -> list[dict[str, Any]]:
+        return list(self.page.get_cdrawings())
+
+    @cached_property
+    def images(self) -> list[Box]:
+        """Shadings among them."""
+        drawn = (rect for kind, rect in self.page.get_bboxlog() if kind.startswith(("fill-im", "fill-shade")))
+        return [self.place(rect).clipped(self.bounds) for rect in drawn]
+
+    @cached_property
+    def _display_list(self) -> pymupdf.DisplayList:
+        return self.page.get_displaylist()
 
     def affordable(self, scale: float, area: Box | None = None) -> float:
         """The scale, lowered as far as needed to keep a rendering within bounded memory."""
@@ -54,7 +77,8 @@ class PageView:
     def render(self, scale: float, area: Box | None = None) -> Pixels:
         """RGB pixels, `scale` of them to a unit."""
         clip = pymupdf.Rect(area) * ~self._turn if area else None
-        pixmap = self.page.get_pixmap(matrix=self._turn * pymupdf.Matrix(scale, scale), clip=clip)
+        matrix = self._turn * pymupdf.Matrix(scale, scale)
+        pixmap = self._display_list.get_pixmap(matrix=matrix, alpha=False, clip=clip)
         pixels = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width, 3)
         if area and self.rotation % 90:  # a slanted clip comes back with a margin
             left, top = round(area.left * scale) - pixmap.x, round(area.top * scale) - pixmap.y

@@ -3,7 +3,7 @@
 import hashlib
 import io
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pymupdf
@@ -35,6 +35,8 @@ class Source:
     origin: Origin
     content: pymupdf.Document | ImageFile
     bookmarks: tuple[Bookmark, ...] = ()
+    size: int = 0  # bytes
+    password: str | None = field(default=None, repr=False)
 
     @property
     def page_count(self) -> int:
@@ -60,11 +62,12 @@ def open_source(path: Path, password: str | None = None) -> Source:
     data = read_file(path)
     origin = Origin(full_path(path), hashlib.sha256(data).hexdigest())
     if b"%PDF-" not in data[:1024]:
-        return Source(origin, _open_image(data))
+        return Source(origin, _open_image(data), size=len(data))
     pdf = _open_pdf(data, password)
     repair = Finding(Doubt.FILE_REPAIRED, "The PDF is damaged and was repaired; check that it is complete.")
     bookmarks = tuple(Bookmark(level, title, page) for level, title, page in pdf.get_toc())
-    return Source(replace(origin, findings=(repair,)) if pdf.is_repaired else origin, pdf, bookmarks)
+    origin = replace(origin, findings=(repair,)) if pdf.is_repaired else origin
+    return Source(origin, pdf, bookmarks, len(data), password)
 
 
 def reopen(path: Path, sha256: str, password: str | None) -> Source:

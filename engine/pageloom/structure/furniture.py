@@ -1,7 +1,7 @@
 """Running headers, footers, page numbers and watermarks, known by repetition and position."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from rapidfuzz import fuzz
 
@@ -9,7 +9,7 @@ from pageloom.document.labels import PAGE_NUMBER
 from pageloom.document.reading import Block, Kind
 from pageloom.document.structure import Relabel
 from pageloom.document.text import plain, squeeze
-from pageloom.structure.context import RULES, Context, compare_size, look_of
+from pageloom.structure.context import RULES, Context, compare_size, look_of, style_key
 
 _MARGIN = 0.17
 _SAME_PLACE = 0.014
@@ -21,8 +21,9 @@ _NEVER = (Kind.CAPTION, Kind.UNREAD, Kind.FORMULA, Kind.WATERMARK, Kind.CODE)
 def find_furniture(context: Context) -> list[Relabel]:
     """A reader's guess alone removes nothing from the text."""
     pages: dict[int, list[Block]] = defaultdict(list)
+    recurring = _recurring_headings(context)
     for block in context.blocks:
-        if block.kind not in _NEVER and _in_margin(block):
+        if block.kind not in _NEVER and _in_margin(block) and block.id not in recurring:
             pages[block.page].append(block)
     kinds = {block.id: Kind.WATERMARK for block in _stamped(context)}
     for block in (block for blocks in pages.values() for block in blocks):
@@ -39,6 +40,8 @@ def find_furniture(context: Context) -> list[Relabel]:
     _release_inner(kinds, context)
     confirmed = {page: [block for block in blocks if block.id in kinds] for page, blocks in pages.items()}
     for block in context.blocks:
+        if block.id in recurring:
+            kinds[block.id] = Kind.HEADING
         if block.id in kinds or block.kind in _NEVER:
             continue
         nearby = [
@@ -60,6 +63,14 @@ def find_furniture(context: Context) -> list[Relabel]:
     return [
         Relabel(b.id, kinds[b.id], RULES) for b in context.blocks if kinds.get(b.id, b.kind) is not b.kind
     ]
+
+
+def _recurring_headings(context: Context) -> set[str]:
+    """One that every chapter has may happen to open several pages, but stands lower on others."""
+    headings = (block for block in context.blocks if block.kind is Kind.HEADING)
+    inner = Counter((block.text, style_key(block)) for block in headings if not _in_margin(block))
+    at_top = (block for block in context.blocks if block.box.bottom < _MARGIN and block.text)
+    return {block.id for block in at_top if inner[block.text, style_key(block)] > 1}
 
 
 def _around(page: int) -> range:

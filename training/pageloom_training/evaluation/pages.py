@@ -15,12 +15,12 @@ from pageloom.jobs import pipeline
 from pageloom.reading.imports.items import pieces_of
 from pageloom.reading.ovis.interface import MOST_TOKENS, request_for
 from pageloom.reading.ovis.loops import LoopWatcher
+from pageloom.reading.ovis.writing import Element, page_markdown
 from pageloom.sources.source import open_source
 from pageloom_training.files import read_json
 from pageloom_training.metrics.pages import PageParts, PageScore, score_page
 from pageloom_training.metrics.text import comparable
 from pageloom_training.pages.dataset import Sample, subsets
-from pageloom_training.pages.dialect import Element, page_markdown
 
 System = Callable[[Path], str]  # from a picture to its Markdown
 

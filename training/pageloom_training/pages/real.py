@@ -15,10 +15,10 @@ from pageloom.errors import InputError
 from pageloom.reading.imports import placing
 from pageloom.reading.imports.items import KINDS, Item
 from pageloom.reading.imports.reader import ImportReader
+from pageloom.reading.ovis.writing import Element, page_markdown
 from pageloom.sources.source import open_source
 from pageloom.structure.numbering import number_of
 from pageloom_training.pages.dataset import Label, Subset
-from pageloom_training.pages.dialect import Element, page_markdown
 from pageloom_training.pages.quality import Inspector, fingerprint
 
 KEPT = "kept"

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from pageloom.document.structure import TableJoin
 from pageloom.document.table import Table
-from pageloom.inference.protocol import Reply, Request, Stop
+from pageloom.inference.protocol import Errand, Reply, Request, Stop
 from pageloom.structure.popo import table_wire, wire
 from pageloom.structure.popo.chunking import Budget
 from pageloom.structure.popo.structurer import PopoStructurer
@@ -59,7 +59,7 @@ class Oracle:
         }
         self.exchanges: list[tuple[Request, str]] = []
 
-    def generate(self, requests: Sequence[Request]) -> list[Reply]:
+    def generate(self, requests: Sequence[Request], meanwhile: Errand = None) -> list[Reply]:
         answered = [(request, self._answer(request)) for request in requests]
         self.exchanges += answered
         return [Reply(text=text, stop=Stop.END) for _, text in answered]

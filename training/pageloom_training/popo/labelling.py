@@ -12,7 +12,7 @@ from pageloom.document.findings import Doubt
 from pageloom.document.reading import VISUALS, Block, Kind, PageReading
 from pageloom.document.structure import Level, Link, Structure
 from pageloom.errors import InputError
-from pageloom.inference.protocol import Model, Reply, Request
+from pageloom.inference.protocol import Errand, Model, Reply, Request
 from pageloom.library.documents import StoredDocument
 from pageloom.library.entries import Entry
 from pageloom.library.history import History
@@ -71,7 +71,7 @@ class _Instructed:
             model.batch_size,
         )
 
-    def generate(self, requests: Sequence[Request]) -> list[Reply]:
+    def generate(self, requests: Sequence[Request], meanwhile: Errand = None) -> list[Reply]:
         told = (
             f"{_INSTRUCTIONS[subtask_of(r)]} Reply with nothing "
             f"else.\n\n{r.prompt.removeprefix('<image>').strip()}"

@@ -10,7 +10,7 @@ from statistics import fmean
 from PIL import Image
 
 from pageloom.errors import InputError
-from pageloom.inference.protocol import Reply, Request, Stop
+from pageloom.inference.protocol import Errand, Reply, Request, Stop
 from pageloom.structure.popo.chunking import Budget
 from pageloom.structure.popo.structurer import PopoStructurer
 from pageloom.structure.rules.structurer import RuleStructurer
@@ -42,7 +42,7 @@ class _Greedy:
     checkpoint: Checkpoint
     identity, is_fast, batch_size = "checkpoint", True, 1
 
-    def generate(self, requests: Sequence[Request]) -> list[Reply]:
+    def generate(self, requests: Sequence[Request], meanwhile: Errand = None) -> list[Reply]:
         replies = (
             self.checkpoint.roll_out(self.checkpoint.prompt(r), 1, 0, r.max_tokens)[0] for r in requests
         )

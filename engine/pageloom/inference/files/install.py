@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from pageloom.errors import ModelError
+from pageloom.home import models_folder
 from pageloom.inference.files import store
 from pageloom.inference.files.catalogue import Format, Release, catalogue
 from pageloom.inference.files.folder import Gguf, Safetensors, inspect_folder, size_of
@@ -61,7 +62,7 @@ def import_summary_model(folder: Path, progress: store.Progress) -> None:
     for part in parts:
         _copy_in(store.SUMMARY, part, folder, progress)
     for stale in set(store.manifests(store.SUMMARY)) - {_format_of(part) for part in parts}:
-        shutil.rmtree(store.models_folder() / store.SUMMARY / stale)
+        shutil.rmtree(models_folder() / store.SUMMARY / stale)
 
 
 def _format_of(part: Gguf | Safetensors) -> Format:
@@ -117,7 +118,7 @@ def _copy_in(name: str, part: Gguf | Safetensors, source: Path, progress: store.
     is_published = all(published.get(file.name) == file for file in weights)
     derived = store.manifests(name).get("gguf")
     if form == "safetensors" and derived and derived.origin == _CONVERTED:
-        shutil.rmtree(store.models_folder() / name / "gguf")
+        shutil.rmtree(models_folder() / name / "gguf")
     store.commit(name, form, store.Manifest(carried.origin if carried else "imported", is_published, files))
 
 

@@ -10,7 +10,7 @@ from typing import get_args
 import msgspec
 
 from pageloom.errors import ModelError
-from pageloom.home import home_folder
+from pageloom.home import models_folder
 from pageloom.inference.files.catalogue import File, Format
 from pageloom.inference.files.folder import ModelFiles, inspect_folder
 
@@ -26,10 +26,6 @@ class Manifest:
     origin: str
     published_checksums: bool  # otherwise they were recorded when the files arrived
     files: tuple[File, ...]
-
-
-def models_folder() -> Path:
-    return home_folder() / "models"
 
 
 def staging_folder(name: str, form: Format) -> Path:

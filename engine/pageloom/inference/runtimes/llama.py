@@ -15,14 +15,15 @@ os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 import llama_cpp as llama
 import numpy as np
-import psutil
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from llama_cpp import _ctypes_extensions as libraries
 from llama_cpp import mtmd_cpp as mtmd
 from numpy.typing import NDArray
 
+from pageloom.cores import usable_cores
 from pageloom.errors import ModelError
 from pageloom.inference import qwen
+from pageloom.inference.drafting import LONGEST_GUESS, Drafter, cpu_cost, gpu_cost
 from pageloom.inference.protocol import OutOfMemoryError, Reply, Request, Stop, Token
 
 _BATCH = 512
@@ -67,7 +68,7 @@ def _failure(what: str) -> ModelError:
 class LlamaRuntime:
     def __init__(self, weights: Path, projector: Path | None, on_gpu: bool, context_size: int) -> None:
         self._cancel = Event()
-        self._context_size = context_size
+        self._context_size, self._step_cost = context_size, gpu_cost if on_gpu else cpu_cost
         nodes = itertools.count()
         # Asked of each step of the image encoder: stop after every 16th, and go on unless cancelled.
         self._on_vision_step = llama.ggml_backend_sched_eval_callback(
@@ -85,10 +86,7 @@ class LlamaRuntime:
             owned.callback(free, handle)
             return handle
 
-        threads = min(
-            psutil.cpu_count(logical=False) or 4,
-            len(getattr(os, "sched_getaffinity", lambda _: range(64))(0)),
-        )
+        threads = usable_cores()
         model = llama.llama_model_default_params()
         model.n_gpu_layers = -1 if on_gpu else 0
         self._model = own(
@@ -100,6 +98,7 @@ class LlamaRuntime:
         context.n_ctx, context.n_batch, context.n_ubatch = self._context_size, _BATCH, _BATCH
         context.n_threads = context.n_threads_batch = threads
         context.offload_kqv = context.op_offload = on_gpu
+        context.n_rs_seq = LONGEST_GUESS  # copies of the recurrent state, to go back to after a wrong guess
         context.abort_callback = self._on_text_step
         self._context = own(
             llama.llama_init_from_model(self._model, context), llama.llama_free, "make a context"
@@ -131,32 +130,46 @@ class LlamaRuntime:
         self._cancel = cancel
         return [self._reply(request) for request in requests]
 
-    def next_logits(self) -> NDArray[np.float32]:
+    def next_logits(self, index: int = -1) -> NDArray[np.float32]:
         count = llama.llama_vocab_n_tokens(self._vocabulary)
-        return np.ctypeslib.as_array(llama.llama_get_logits_ith(self._context, -1), (count,))
+        return np.ctypeslib.as_array(llama.llama_get_logits_ith(self._context, index), (count,))
 
     def _reply(self, request: Request) -> Reply:
+        """Each step also scores tokens guessed from the draft, which stand for as long as they are best."""
         reply, decoder = Reply(), codecs.getincrementaldecoder("utf-8")("replace")
+        drafter = Drafter(self._tokens(request.draft, is_prompt=False), self._step_cost)
+        guessed: list[int] = []  # decoded ahead, and not yet borne out
         with ExitStack() as owned:
-            prompt_length, position = self._prefill(request, owned)
-            grammar = self._grammar(request, owned)
+            prompt_length, start = self._prefill(request, owned)
+            grammar, most = (
+                self._grammar(request, owned),
+                min(request.max_tokens, self._context_size - prompt_length),
+            )
             while reply.stop is None:
-                if self._cancel.is_set():  # whatever was computed since is not to be trusted
-                    reply.stop = Stop.CANCELLED
-                elif len(reply.tokens) >= min(request.max_tokens, self._context_size - prompt_length):
-                    reply.stop = Stop.LENGTH
-                else:
-                    token, probability = self._choose(grammar)
-                    piece = self._piece(token)
-                    if (
-                        llama.llama_vocab_is_eog(self._vocabulary, token)
-                        or piece.decode("latin-1") in qwen.STOP_TOKENS
-                    ):
-                        reply.stop = Stop.END
-                    else:
-                        reply.add(Token(decoder.decode(piece), probability), request)
-                        self._decode([token], position + len(reply.tokens) - 1)
+                if (
+                    self._cancel.is_set() or len(reply.tokens) >= most
+                ):  # after a cancel, no logit is to be trusted
+                    reply.stop = Stop.CANCELLED if self._cancel.is_set() else Stop.LENGTH
+                    break
+                token, probability = self._choose(grammar, -1 - len(guessed))
+                if (piece := self._piece(token)) is None:
+                    reply.stop = Stop.END
+                    break
+                position = start + len(reply.tokens)
+                reply.add(Token(decoder.decode(piece), probability), request)
+                drafter.follow(token)
+                if guessed[:1] == [token]:
+                    del guessed[0]
+                    continue
+                if guessed:
+                    self._roll_back(position)
+                guessed = list(drafter.guess()[: most - len(reply.tokens)])
+                self._decode([token, *guessed], position, answers=1 + len(guessed))
         return reply
+
+    def _roll_back(self, position: int) -> None:
+        if not llama.llama_memory_seq_rm(llama.llama_get_memory(self._context), 0, position, -1):
+            raise _failure("take back a wrong guess")
 
     def _prefill(self, request: Request, owned: ExitStack) -> tuple[int, int]:
         """The prompt's length in tokens, and the next position, which with an image is far smaller."""
@@ -186,12 +199,18 @@ class LlamaRuntime:
         return length, position.value
 
     def _prefill_text(self, request: Request) -> tuple[int, int]:
-        prompt = self._chat("", request.prompt).encode()
-        tokens = (llama.llama_token * (len(prompt) + 8))()
-        count = llama.llama_tokenize(self._vocabulary, prompt, len(prompt), tokens, len(tokens), True, True)
-        for start in range(0, count if count < self._context_size else 0, _BATCH):
-            self._decode(tokens[start : min(start + _BATCH, count)], start)
-        return count, count
+        tokens = self._tokens(self._chat("", request.prompt), is_prompt=True)
+        for start in range(0, len(tokens) if len(tokens) < self._context_size else 0, _BATCH):
+            self._decode(tokens[start : start + _BATCH], start, answers=1)
+        return len(tokens), len(tokens)
+
+    def _tokens(self, text: str, is_prompt: bool) -> list[int]:
+        data = text.encode("utf-8", "replace")
+        tokens = (llama.llama_token * (len(data) + 8))()
+        count = llama.llama_tokenize(
+            self._vocabulary, data, len(data), tokens, len(tokens), is_prompt, is_prompt
+        )
+        return list(tokens[:count])
 
     def _chat(self, image: str, prompt: str) -> str:
         if self._architecture in qwen.ARCHITECTURES.values():
@@ -217,8 +236,8 @@ class LlamaRuntime:
         owned.callback(llama.llama_sampler_free, sampler)
         return sampler
 
-    def _choose(self, grammar: Any) -> tuple[int, float]:  # noqa: ANN401
-        logits = self.next_logits()
+    def _choose(self, grammar: Any, index: int) -> tuple[int, float]:  # noqa: ANN401
+        logits = self.next_logits(index)
         token = int(logits.argmax())
         if not np.isfinite(logits[token]):
             raise ModelError("the model gave numbers that are not finite")
@@ -230,11 +249,18 @@ class LlamaRuntime:
             llama.llama_sampler_accept(grammar, token)
         return token, float(weights[token] / weights.sum())
 
-    def _piece(self, token: int) -> bytes:
+    def _piece(self, token: int) -> bytes | None:
+        """None for a token that ends the reply."""
         buffer = ctypes.create_string_buffer(1024)
-        return buffer[: llama.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)]  # type: ignore[return-value]
+        length = llama.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)
+        piece = buffer.raw[:length]
+        ends = (
+            llama.llama_vocab_is_eog(self._vocabulary, token) or piece.decode("latin-1") in qwen.STOP_TOKENS
+        )
+        return None if ends else piece
 
-    def _decode(self, tokens: Sequence[int], position: int) -> None:
+    def _decode(self, tokens: Sequence[int], position: int, answers: int) -> None:
+        """With logits for the last `answers` of the tokens."""
         batch = self._batch
         batch.n_tokens = len(tokens)
         for index, token in enumerate(tokens):
@@ -242,7 +268,7 @@ class LlamaRuntime:
             batch.n_seq_id[index], batch.seq_id[index][0], batch.logits[index] = (
                 1,
                 0,
-                index == len(tokens) - 1,
+                index >= len(tokens) - answers,
             )
         if llama.llama_decode(self._context, batch) and not self._cancel.is_set():
             raise _failure("decode")

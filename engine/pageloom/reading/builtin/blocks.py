@@ -111,7 +111,7 @@ def crop(view: PageView, box: Box) -> tuple[str, bytes]:
 
 def picture_file(image: Image.Image) -> tuple[str, bytes]:
     is_photo = image.convert("RGB").resize((128, 128), Image.Resampling.NEAREST).getcolors(4000) is None
-    image.save(file := io.BytesIO(), "JPEG" if is_photo else "PNG", quality=90)
+    image.save(file := io.BytesIO(), "JPEG" if is_photo else "PNG", quality=90, compress_level=3)
     data = file.getvalue()
     return f"{hashlib.sha256(data).hexdigest()[:12]}.{'jpg' if is_photo else 'png'}", data
 

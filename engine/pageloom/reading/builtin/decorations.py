@@ -39,7 +39,7 @@ def decorate(view: PageView, words: list[Word]) -> list[Word]:
 
 
 def _strokes(view: PageView) -> Iterator[Box]:
-    for path in view.page.get_cdrawings():
+    for path in view.drawings:
         color = path.get("color") or path.get("fill") or ()
         if len(path["items"]) <= 4 and min(color, default=1) < 0.7:
             box = view.place(path["rect"])

@@ -7,10 +7,10 @@ from pageloom.document.labels import NOTE_LABEL, starts_caption
 from pageloom.document.reading import Kind
 from pageloom.reading.builtin.clusters import cluster
 from pageloom.reading.builtin.draft import Draft
+from pageloom.reading.builtin.guess import Guess
 from pageloom.reading.builtin.ink import Ink
 from pageloom.reading.builtin.inline import flowing_text
 from pageloom.reading.builtin.lines import OCR, Line, group_rows
-from pageloom.reading.builtin.network import Guess
 from pageloom.reading.builtin.sheet import Sheet
 
 _SMALLEST = 22.0

@@ -5,6 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
 
 from pageloom.document.text import CJK, direction
 from pageloom.reading.builtin.lines import WORD_GAP, Face
@@ -44,6 +46,7 @@ class Glyph:
     spaced: bool = False
 
 
+@lru_cache(maxsize=16384)
 def decode(character: str, font: str) -> str:
     """What the character stands for: UNKNOWN if the font does not say, empty if it prints nothing."""
     code = ord(character)
@@ -66,9 +69,10 @@ def decode(character: str, font: str) -> str:
 def split_words(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
     """The words from left to right, each with its glyphs in reading order."""
     glyphs = _without_repeats(glyphs)
-    if any(direction(glyph.text) == "R" for glyph in glyphs):
+    characters = {glyph.text for glyph in glyphs}
+    if "R" in map(direction, characters):
         glyphs = sorted(_clustered(glyphs), key=lambda glyph: glyph.left + glyph.right)
-    elif any(glyph.text in _ACCENTS for glyph in glyphs):
+    elif not characters.isdisjoint(_ACCENTS):
         glyphs = _with_accents_composed(glyphs)
     word: list[Glyph] = []
     after_space = False
@@ -90,6 +94,8 @@ def split_words(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
 
 def _without_repeats(glyphs: list[Glyph]) -> list[Glyph]:
     """A letter struck again almost in place is one bold letter."""
+    if all(b.left - a.left > 0.6 * (a.right - a.left) for a, b in pairwise(glyphs)):
+        return glyphs
     kept: list[Glyph] = []
     places: dict[str, list[Glyph]] = defaultdict(list)
     for glyph in glyphs:
@@ -111,7 +117,7 @@ def _parted(left: Glyph, right: Glyph) -> bool:
     if right.left - left.right > WORD_GAP * right.size or right.right < left.left - right.size:
         return True
     if (
-        left.face != right.face
+        (left.face is not right.face and left.face != right.face)
         or left.size != right.size
         or abs(left.baseline - right.baseline) > 0.1 * left.size
     ):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import pairwise
 from statistics import median
 
@@ -60,15 +61,20 @@ def _row_spans(row: Line, right_to_left: bool) -> Spans:
         # Space characters end up on either side of a change of direction, so only gaps count.
         words = [piece for word in words for piece in _punctuation_apart(replace(word, spaced=False))]
         order = reading_order([word.text for word in words], right_to_left)
-    spans: list[Span] = []
+    runs: list[tuple[Span, list[str]]] = []  # a style, and the texts in it
     previous = None
     for index in order:
-        span = _span(words[index], row)
+        word, style = words[index], _style(words[index], row)
         if previous is not None and _space_before(words, previous, index, right_to_left, order):
-            spans.append(space_between(spans[-1], span))
-        spans.append(span)
+            if style is runs[-1][0]:
+                runs[-1][1].append(" ")
+            else:
+                runs.append((space_between(runs[-1][0], style), [" "]))
+        if not runs or style is not runs[-1][0]:
+            runs.append((style, []))
+        runs[-1][1].append(word.text[:-1].replace("\u00ad", "") + word.text[-1])
         previous = index
-    return coalesce(spans)
+    return coalesce(replace(style, text="".join(texts)) for style, texts in runs)
 
 
 def _closed_up(words: list[Word]) -> list[Word]:
@@ -115,17 +121,12 @@ def _punctuation_apart(word: Word) -> list[Word]:
     return [replace(word, text=text) for text in texts]
 
 
-def _span(word: Word, row: Line) -> Span:
+def _style(word: Word, row: Line) -> Span:
     rise = (row.baseline - word.baseline) / row.size if word.size < 0.9 * row.size and not word.angle else 0
     face = word.face
     rise = face.raised if word.reader == OCR else rise
-    return Span(
-        word.text[:-1].replace("\u00ad", "") + word.text[-1],
-        bold=face.bold,
-        italic=face.italic,
-        code=face.mono,
-        struck=face.struck,
-        superscript=rise > 0.18,
-        subscript=rise < (-0.03 if word.size < 0.75 * row.size else -0.1),
-        link=face.link,
-    )
+    lowered = rise < (-0.03 if word.size < 0.75 * row.size else -0.1)
+    return _empty_span(face.bold, face.italic, face.mono, face.struck, rise > 0.18, lowered, link=face.link)
+
+
+_empty_span = lru_cache(maxsize=256)(partial(Span, ""))

@@ -11,15 +11,20 @@ from pageloom.reading.builtin.clusters import cluster
 from pageloom.reading.builtin.draft import Draft
 from pageloom.reading.builtin.figures import find_figures
 from pageloom.reading.builtin.footnote_zone import mark_footnotes
-from pageloom.reading.builtin.ink import trace
+from pageloom.reading.builtin.guess import Guess
+from pageloom.reading.builtin.ink import Ink, trace
 from pageloom.reading.builtin.inline import flowing_text, verbatim_text
-from pageloom.reading.builtin.lines import Line, group_rows, share, usual_size, words_of
-from pageloom.reading.builtin.network import Guess, guess_layout
+from pageloom.reading.builtin.lines import OCR, Line, group_rows, share, usual_size, words_of
+from pageloom.reading.builtin.network import guess_layout
 from pageloom.reading.builtin.order import in_reading_order
 from pageloom.reading.builtin.paragraphs import text_drafts
+from pageloom.reading.builtin.plainness import is_fully_ruled, plain_rows
 from pageloom.reading.builtin.sheet import Sheet
-from pageloom.reading.builtin.tables.finder import find_tables
+from pageloom.reading.builtin.sketch import sketch_layout
+from pageloom.reading.builtin.tables.finder import find_ruled_tables, find_tables
 from pageloom.reading.builtin.text_kinds import PageStyle, is_code
+
+_Outline = tuple[list[Draft], dict[Line, Guess]]  # the tables, and a guess for each line
 
 _FOOTNOTE_MARK = re.compile(r"\d{1,3}|[*†‡]+")
 _SECTION_NUMBER = re.compile(r"(\d+\.)+\d*|[IVX]+\.")
@@ -40,8 +45,8 @@ def lay_out(sheet: Sheet) -> list[Draft]:
         return [line for line in sheet.lines if line not in taken]
 
     ink = trace(sheet)
-    guesses = _assign(free(), guess_layout(sheet, free(), ink))
-    drafts += find_tables(sheet, free(), guesses, ink)
+    tables, guesses = _sketched(sheet, free(), ink, style) or _by_network(sheet, free(), ink)
+    drafts += tables
     for guess, lines in _by_guess(free(), guesses).items():
         if guess.kind is Kind.FORMULA and not is_code(lines):
             drafts.append(_formula(lines, ink.across + ink.shapes))
@@ -52,6 +57,29 @@ def lay_out(sheet: Sheet) -> list[Draft]:
         drafts += text_drafts(kind, lines, style)
     mark_footnotes(drafts, ink.across, style.bounds)
     return _with_listings_whole(in_reading_order(drafts, is_right_to_left(word.text for word in words)))
+
+
+def _sketched(sheet: Sheet, lines: list[Line], ink: Ink, style: PageStyle) -> _Outline | None:
+    """For a plain page, on which the network would take most of the time and add nothing."""
+    if sheet.scanned or sheet.fields:
+        return None
+    tables = find_ruled_tables(sheet, lines, ink)
+    if not all(is_fully_ruled(table, ink) for table in tables):
+        return None
+    taken, frames = {line for table in tables for line in table.rows}, [table.box for table in tables]
+    text = [
+        line for line in lines if not (line in taken or line.words[0].angle or line.words[0].reader == OCR)
+    ]
+    down = [rule for rule in ink.down if all(rule.distance(frame) > 3 for frame in frames)]
+    rows = plain_rows(text, ink._replace(down=down), sheet.images, style)
+    if rows is None:
+        return None
+    return tables, _assign(text, sketch_layout(rows, sheet.images + ink.shapes + frames, style))
+
+
+def _by_network(sheet: Sheet, lines: list[Line], ink: Ink) -> _Outline:
+    guesses = _assign(lines, guess_layout(sheet, lines, ink))
+    return find_tables(sheet, lines, guesses, ink), guesses
 
 
 def _with_listings_whole(drafts: list[Draft]) -> list[Draft]:
@@ -103,8 +131,12 @@ def _is_watermark(line: Line, sheet: Sheet, style: PageStyle) -> bool:
 def _assign(lines: list[Line], guesses: list[Guess]) -> dict[Line, Guess]:
     assigned = {}
     for line in lines:
-        near = [guess for guess in guesses if not guess.box.distance(line.box)]
-        cover = {guess: sum(line.box.share_in(part) for part in guess.parts) for guess in near}
+        box = line.box
+        near = [g for g in guesses if g.box.top <= box.bottom and box.top <= g.box.bottom]
+        cover = {
+            guess: sum(box.share_in(p) for p in guess.parts if p.top < box.bottom and box.top < p.bottom)
+            for guess in near
+        }
         if any(cover.values()):
             assigned[line] = max(cover, key=cover.__getitem__)
     return assigned

@@ -97,6 +97,8 @@ def usual_size(words: Iterable[Word]) -> float:
 
 def share(words: Sequence[Word], trait: str) -> float:
     """The share of the letters and digits whose face has the trait."""
+    if not any(getattr(word.face, trait) for word in words):
+        return 0.0
     counts = [(sum(map(str.isalnum, word.text)), getattr(word.face, trait)) for word in words]
     return sum(count for count, has in counts if has) / max(sum(count for count, _ in counts), 1)
 
@@ -104,20 +106,22 @@ def share(words: Sequence[Word], trait: str) -> float:
 def chain_words(words: Iterable[Word]) -> list[Line]:
     """String words into lines, which end at column gutters and other wide gaps."""
     lines: list[Line] = []
+    anchors: dict[Line, Word] = {}
     by_height: dict[int, list[Line]] = defaultdict(list)
     for word in sorted(words, key=lambda word: word.box.left):
         if word.angle:
             lines.append(Line([word]))
             continue
         bands = range(int(word.box.top // 8), int(word.box.bottom // 8) + 1)
-        near = {id(line): line for band in bands for line in by_height[band]}.values()
-        fitting = [line for line in near if _continues(line, word)]
-        line = min(fitting, key=lambda line: abs(_anchor(line).baseline - word.baseline), default=None)
+        near = {line: None for band in bands for line in by_height[band]}
+        fitting = [line for line in near if _continues(line.words[-1], anchors[line], word)]
+        line = min(fitting, key=lambda line: abs(anchors[line].baseline - word.baseline), default=None)
         if line is None:
             lines.append(line := Line())
             for band in bands:
                 by_height[band].append(line)
         line.words.append(word)
+        anchors[line] = _anchor(line)
     return sorted(lines, key=lambda line: (line.box.top, line.box.left))
 
 
@@ -126,9 +130,8 @@ def _anchor(line: Line) -> Word:
     return max(reversed(line.words[-3:]), key=lambda word: word.size)
 
 
-def _continues(line: Line, word: Word) -> bool:
-    last, anchor = line.words[-1], _anchor(line)
-    small, large = sorted((anchor.size, word.size))
+def _continues(last: Word, anchor: Word, word: Word) -> bool:
+    small, large = (anchor.size, word.size) if anchor.size < word.size else (word.size, anchor.size)
     if (
         large > 2.2 * small
         or abs(anchor.baseline - word.baseline) > (0.55 if small < 0.9 * large else 0.4) * large

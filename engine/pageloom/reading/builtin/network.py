@@ -1,16 +1,19 @@
 """PyMuPDF's layout network. Its raw output is not a stable interface, so only this module sees it."""
 
-from dataclasses import dataclass, field
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 import pymupdf
 
+from pageloom.cores import usable_cores
 from pageloom.document.geometry import Box
 from pageloom.document.reading import Kind
 from pageloom.document.text import CJK
+from pageloom.reading.builtin.guess import Guess
 from pageloom.reading.builtin.ink import Ink
 from pageloom.reading.builtin.lines import OCR, Line
+from pageloom.reading.builtin.sessions import session_options
 from pageloom.reading.builtin.sheet import Sheet
 
 _KINDS = {
@@ -29,23 +32,25 @@ _MOST_SHAPES = 60
 _MOST_LINES = 2500  # the network's time and memory grow with the square of this
 
 
-@dataclass(eq=False)
-class Guess:
-    """An area to which the network gave a kind, and for a table where it would cut the grid."""
-
-    kind: Kind
-    box: Box
-    parts: list[Box]
-    column_cuts: list[float] = field(default_factory=list)
-    row_cuts: list[float] = field(default_factory=list)
-
-
 def guess_layout(sheet: Sheet, lines: list[Line], ink: Ink) -> list[Guess]:
     if not lines or len(lines) > _MOST_LINES:
         return []
     page = sheet.view.page if _suits_network(sheet, lines) else _stand_in(sheet, lines, ink)
+    _load()
     page.get_layout(return_raw=True, do_sort=False)
     return [_guess(group) for group in page.layout_information or []]
+
+
+@cache
+def _load() -> None:
+    """PyMuPDF makes its sessions on import, and offers no way to set their options."""
+    runtime: Any = import_module("onnxruntime")
+    session = runtime.InferenceSession
+    runtime.InferenceSession = lambda path, **theirs: session(path, session_options(min(usable_cores(), 2)))
+    try:
+        import_module("pymupdf.layout")
+    finally:
+        runtime.InferenceSession = session
 
 
 def _guess(group: dict[str, Any]) -> Guess:

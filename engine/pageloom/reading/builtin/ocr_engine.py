@@ -1,20 +1,26 @@
-"""RapidOCR's two networks, loaded from its package on first use. Nothing here can start a download."""
+"""The two PP-OCR networks that RapidOCR ships, loaded on first use. Nothing here can start a download."""
 
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from threading import Lock
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from pageloom.cores import usable_cores
+from pageloom.reading.builtin.sessions import session_options
 from pageloom.sources.page import Pixels
 
 Quad = NDArray[np.float32]  # four corners, clockwise from the top left
 
 _LINE_HEIGHT = 48
 _WIDEST_LINE = 6000
+_IS_TEXT, _IS_LINE = 0.3, 0.5  # the detector's belief in one pixel, and over a whole line
+_SHRINKAGE = 1.6  # the detector marks only the core of a line
+_loading = Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,45 +31,72 @@ class Character:
 
 
 @cache
-def _engine() -> Any:  # noqa: ANN401
-    from rapidocr import RapidOCR
+def _session(role: str) -> Any:  # noqa: ANN401
+    import onnxruntime
 
-    models = files("rapidocr") / "models"
-    return RapidOCR(
-        params={
-            "Global.log_level": "critical",
-            "Det.model_path": str(models / "PP-OCRv6_det_small.onnx"),
-            "Det.limit_side_len": 32,
-            "Det.max_candidates": 10_000,
-            "Rec.model_path": str(models / "PP-OCRv6_rec_small.onnx"),
-            "EngineConfig.onnxruntime.enable_cpu_mem_arena": True,
-        }
-    )
+    # Lines are recognised side by side, each on one thread.
+    options = session_options(usable_cores() if role == "det" else 1)
+    model = files("rapidocr") / "models" / f"PP-OCRv6_{role}_small.onnx"
+    return onnxruntime.InferenceSession(model.read_bytes(), options, ["CPUExecutionProvider"])
+
+
+def _run(role: str, batch: NDArray[np.float32]) -> NDArray[np.float32]:
+    with _loading:
+        session = _session(role)
+    return np.asarray(session.run(None, {session.get_inputs()[0].name: batch})[0][0])
+
+
+def _planes(pixels: NDArray[Any]) -> NDArray[np.float32]:
+    return np.ascontiguousarray(pixels[:, :, ::-1].transpose(2, 0, 1), np.float32) / 127.5 - 1
 
 
 def detect(pixels: Pixels) -> list[Quad]:
-    """The outline of each line of text."""
-    found = _engine()._load_det_model()(np.ascontiguousarray(pixels[:, :, ::-1]))
-    return [] if found.boxes is None else list(np.asarray(found.boxes, np.float32))
+    """The outline of each line of text, from the top."""
+    size = np.array(pixels.shape[1::-1])
+    width, height = (max(round(side / 32), 1) * 32 for side in size.tolist())
+    belief = _run("det", _planes(cv2.resize(pixels, (width, height)))[None])[0]
+    cores = cv2.dilate(np.asarray(belief > _IS_TEXT, np.uint8), np.ones((2, 2)))
+    quads = []
+    for contour in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        centre, (a, b), angle = cv2.minAreaRect(contour)
+        if min(a, b) >= 3 and _mean_within(cv2.boxPoints((centre, (a, b), angle)), belief) >= _IS_LINE:
+            margin = _SHRINKAGE * a * b / (a + b)
+            corners = cv2.boxPoints((centre, (a + margin, b + margin), angle)) * size / (width, height)
+            quads.append(_clockwise(corners.round().clip(0, size - 1)))
+    return sorted(quads, key=lambda quad: (quad[0, 1] // 10, quad[0, 0]))
+
+
+def _mean_within(corners: NDArray[Any], values: NDArray[np.float32]) -> float:
+    start = np.floor(corners.min(axis=0)).clip(0).astype(int)
+    end = np.ceil(corners.max(axis=0)).astype(int) + 1
+    part = values[start[1] : end[1], start[0] : end[0]]
+    mask = cv2.fillConvexPoly(np.zeros(part.shape, np.uint8), (corners - start).astype(np.int32), 1)
+    return float(cv2.mean(part, mask)[0])
+
+
+def _clockwise(corners: NDArray[Any]) -> Quad:
+    from_left = sorted(corners.tolist())
+    (top_left, bottom_left), (top_right, bottom_right) = (
+        sorted(side, key=lambda corner: corner[1]) for side in (from_left[:2], from_left[2:])
+    )
+    return np.array([top_left, top_right, bottom_right, bottom_left], np.float32)
 
 
 def recognise(line: Pixels) -> list[Character]:
     """The characters in a picture of one line. Those of unknown scripts are simply missing."""
-    recogniser = _engine()._load_rec_model()
     width = min(max(round(line.shape[1] * _LINE_HEIGHT / line.shape[0]), 8), _WIDEST_LINE)
     shrinking = line.shape[0] > 1.5 * _LINE_HEIGHT
     resized = cv2.resize(
         line, (width, _LINE_HEIGHT), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR
     )
     batch = np.zeros((1, 3, _LINE_HEIGHT, max(-(-width // 32) * 32, 160)), np.float32)
-    batch[0, :, :, :width] = resized[:, :, ::-1].transpose(2, 0, 1) / 127.5 - 1
-    scores = recogniser.session(batch)[0]
+    batch[0, :, :, :width] = _planes(resized)
+    scores = _run("rec", batch)
     best, step = scores.argmax(axis=1), batch.shape[3] / len(scores) / width
     starts = np.flatnonzero(np.diff(best, prepend=-1))
-    alphabet = recogniser.postprocess_op.character
     return [
         Character(
-            alphabet[best[start]], (start + end) / 2 * step, float(scores[start:end, best[start]].max())
+            _classes()[best[start]], (start + end) / 2 * step, float(scores[start:end, best[start]].max())
         )
         for start, end in zip(starts.tolist(), [*starts[1:].tolist(), len(best)], strict=True)
         if best[start]
@@ -71,5 +104,10 @@ def recognise(line: Pixels) -> list[Character]:
 
 
 @cache
+def _classes() -> list[str]:
+    return ["", *_session("rec").get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+
+
+@cache
 def alphabet() -> frozenset[str]:
-    return frozenset(_engine()._load_rec_model().postprocess_op.character)
+    return frozenset(_classes())

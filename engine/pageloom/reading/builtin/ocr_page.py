@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import count
 from statistics import median
 
 import cv2
 import numpy as np
 
+from pageloom.cores import usable_cores
 from pageloom.document.geometry import Box, union
 from pageloom.document.text import CJK
 from pageloom.reading.builtin.legibility import is_legible
@@ -59,7 +62,7 @@ class Scan:
         turn = 270 if sideways else 0
         crops = [np.rot90(crop) if sideways else crop for crop in map(self._crop, samples[:4])]
         crops = [crop[:, : 14 * len(crop)] for crop in crops]
-        if sum(_legibility(crop[::-1, ::-1]) for crop in crops) > 1.3 * sum(map(_legibility, crops)) + 2:
+        if _are_upside_down(crops):
             turn = (turn + 180) % 360
         skew = median(_slope(quad) for quad in samples[: max(len(samples) // 2, 1)])
         rotation = turn - (round(skew, 2) if abs(skew) > (_LEAST_SKEW if len(samples) > 2 else 1) else 0)
@@ -74,7 +77,8 @@ class Scan:
         return level
 
     def read(self) -> list[OcrLine]:
-        lines = [self._read_with_retry(quad, run) for run, quad in enumerate(self._quads)]
+        with ThreadPoolExecutor(usable_cores()) as threads:
+            lines = list(threads.map(self._read_with_retry, self._quads, count()))
         lines += list(self._read_lone_marks(lines))
         sure = [line for line in lines if line.marks >= 3 and line.confidence > 0.8]
         for line in sure:
@@ -175,6 +179,15 @@ def _slope(quad: Quad) -> float:
         (quad[1] - quad[0] + quad[2] - quad[3]) if width > height else (quad[3] - quad[0] + quad[2] - quad[1])
     )
     return (math.degrees(math.atan2(y, x)) + 45) % 90 - 45
+
+
+def _are_upside_down(crops: list[Pixels]) -> bool:
+    upright = turned = 0.0
+    for crop in crops:
+        upright, turned = upright + _legibility(crop), turned + _legibility(crop[::-1, ::-1])
+        if upright > 2 * turned + 8:
+            break
+    return turned > 1.3 * upright + 2
 
 
 def _legibility(crop: Pixels) -> float:

@@ -1,6 +1,6 @@
 """The built-in reader's recipe for a page."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from pageloom.document.geometry import Box
@@ -25,21 +25,21 @@ class Survey:
 
 
 class BuiltinReader:
-    name = "builtin/2"
+    name = "builtin/3"
 
-    def read(self, source: Source, pages: Sequence[int]) -> Iterator[PageReading]:
+    def read(self, source: Source, pages: Iterable[int]) -> Iterator[PageReading]:
         return (survey.reading for survey in self.survey(source, pages))
 
-    def survey(self, source: Source, pages: Sequence[int]) -> Iterator[Survey]:
+    def survey(self, source: Source, pages: Iterable[int]) -> Iterator[Survey]:
         fonts = FontChecker()
-        for number in pages:
-            try:
-                survey = survey_page(source, number, fonts)
-            except Exception as error:  # whatever breaks one page must not cost the others
-                survey = Survey(
-                    failed_page(number, LAYOUT, " ".join(f"{type(error).__name__}: {error}".split())[:200])
-                )
-            yield survey
+        return (surveyed(source, number, fonts) for number in pages)
+
+
+def surveyed(source: Source, number: int, fonts: FontChecker) -> Survey:
+    try:
+        return survey_page(source, number, fonts)
+    except Exception as error:  # whatever breaks one page must not cost the others
+        return Survey(failed_page(number, LAYOUT, " ".join(f"{type(error).__name__}: {error}".split())[:200]))
 
 
 def survey_page(source: Source, number: int, fonts: FontChecker) -> Survey:

@@ -9,6 +9,7 @@ from pageloom.reading.builtin.forms import with_form_values
 from pageloom.reading.builtin.glyphs import UNKNOWN
 from pageloom.reading.builtin.hidden_layer import mark_covered, reconcile
 from pageloom.reading.builtin.legibility import sift
+from pageloom.reading.builtin.lettering import is_rich_in_text
 from pageloom.reading.builtin.lines import Face, Line, Word, chain_words, group_rows, words_of
 from pageloom.reading.builtin.ocr_line import OcrLine
 from pageloom.reading.builtin.ocr_page import Scan, read_words
@@ -18,6 +19,7 @@ from pageloom.sources.page import PageView
 
 _USUAL_WIDTH = 600.0
 _MOST_IMAGES = 400
+_SOME_TEXT = 400  # characters
 
 
 @dataclass
@@ -55,7 +57,7 @@ def gather(view: PageView, fonts: FontChecker) -> Sheet:
         sound = [word for line in lines for word in _repaired(view, line, garbled, sheet)]
         for image in images:
             sound += _read_image(sheet, image, sound, [word for word in words if word.hidden])
-        sheet.lines = chain_words(sound)
+        sheet.lines = lines if sound == words_of(lines) else chain_words(sound)
     sheet.fields = [sheet.view.place(widget.rect) for widget in view.page.widgets()]
     if garbled:
         message = (
@@ -67,8 +69,7 @@ def gather(view: PageView, fonts: FontChecker) -> Sheet:
 
 def _images(view: PageView) -> list[Box]:
     """Where images are, with the strips into which some producers cut them put together again."""
-    boxes = [view.place(image["bbox"]).clipped(view.bounds) for image in view.page.get_image_info()]
-    boxes = sorted((box for box in boxes if box.area), key=lambda box: -box.area)[:_MOST_IMAGES]
+    boxes = sorted((box for box in view.images if box.area), key=lambda box: -box.area)[:_MOST_IMAGES]
     whole = [union(parts) for parts in cluster(boxes, _are_one_image)]
     return [box for box in whole if min(box.width, box.height) > 6]
 
@@ -130,7 +131,7 @@ def _repaired(view: PageView, line: Line, garbled: set[str], sheet: Sheet) -> li
 
 def _read_image(sheet: Sheet, image: Box, known: list[Word], hidden: list[Word]) -> list[Word]:
     """The text in an image. Unless it is scanned text, the image is noted as a picture."""
-    if image.width < 100 or image.height < 12:
+    if image.width < 100 or image.height < 12 or _is_illustration(sheet.view, image, known):
         sheet.images.append(image)
         return []
     near = [word.box for word in known if not word.box.distance(image) and not word.angle]
@@ -144,6 +145,12 @@ def _read_image(sheet: Sheet, image: Box, known: list[Word], hidden: list[Word])
         return words + adopted
     sheet.images.append(image)
     return words_of(line for line in lines if min(word.confidence for word in line.words) > 0.6)
+
+
+def _is_illustration(view: PageView, image: Box, known: list[Word]) -> bool:
+    """Beside the page's own text, with at most a few labels."""
+    has_text = sum(len(word.text) for word in known) > _SOME_TEXT
+    return has_text and image.area < 0.4 * view.bounds.area and not is_rich_in_text(view, image)
 
 
 def _is_scanned_text(image: Box, lines: list[Line], unread: list[Box]) -> bool:

@@ -82,8 +82,11 @@ def _runs_by_font(lines: list[Line]) -> dict[str, list[list[Word]]]:
 
 def _differs_from_print(view: PageView, runs: list[list[Word]]) -> bool | None:
     """None when this page has too little of the font to tell."""
+    longest = sorted(runs, key=lambda run: -len(Line(run).text))[:_SAMPLES]
+    if _reads_as_english([word.text for run in longest for word in run]):
+        return False
     verdicts = []
-    for run in sorted(runs, key=lambda run: -len(Line(run).text))[:_SAMPLES]:
+    for run in longest:
         sample = [word for word in run if word is run[0] or word.box.right - run[0].box.left < 22 * word.size]
         stated = "".join(word.text for word in sample)
         if len(stated) < (3 if CJK.search(stated) else 5):
@@ -101,6 +104,13 @@ def _differs_from_print(view: PageView, runs: list[list[Word]]) -> bool | None:
             prints_another_script = seen.missed > max(0.6 * seen.marks, 8) and _is_in_alphabet(stated)
             verdicts.append(_is_mojibake(stated) or (prints_another_script and not _has_english(stated)))
     return all(verdicts) if verdicts else None
+
+
+def _reads_as_english(texts: list[str]) -> bool:
+    """A wrong mapping does not make words, so the print need not be looked at."""
+    words = {word for text in texts for word in re.findall(r"[^\W\d_]{3,}", text)}
+    known = [word for word in words if word.isascii() and is_english_word(word)]
+    return len(known) >= 0.7 * len(words) and sum(len(word) - 3 for word in known) >= 4
 
 
 def _comparable(text: str) -> str:

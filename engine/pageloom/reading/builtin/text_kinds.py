@@ -22,6 +22,9 @@ class PageStyle:
     body_size: float
     typewritten: bool  # so a fixed-pitch font does not mean code
 
+    def has_in_margin(self, box: Box) -> bool:
+        return box.bottom < 0.08 * self.bounds.height or box.top > 0.92 * self.bounds.height
+
 
 def is_code(rows: Sequence[Line]) -> bool:
     words = [word for word in words_of(rows) if word.text.isascii()]

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 import pymupdf
@@ -26,6 +27,7 @@ _ITALIC_FONT = re.compile(r"ital|obli|-It$|^CMTI|^SFTI", re.IGNORECASE)
 _MONO_FONT = re.compile(
     r"mono(?!type)|courier|consol|menlo|monaco|(?<!uni)code|typewriter|^CMTT|^SFTT|MonL", re.IGNORECASE
 )
+_LEFT, _RIGHT = attrgetter("left"), attrgetter("right")
 _ARABIC = re.compile("[\u0600-\u06ff]")
 _WEB_ADDRESS = re.compile(r"https?://|mailto:|ftp://", re.IGNORECASE)
 
@@ -34,8 +36,10 @@ class TextLayer:
     def __init__(self, page: pymupdf.Page) -> None:
         self._page = page
         # Style collection finds outlined fake bold, but takes the alef of a lam-alef for an overprint.
-        styles = 0 if _ARABIC.search(page.get_text()) else pymupdf.TEXT_COLLECT_STYLES
-        self._runs = list(_runs(page.get_text("rawdict", flags=_FLAGS | styles)["blocks"], None))
+        stated = page.get_textpage(flags=_FLAGS | pymupdf.TEXT_COLLECT_STYLES)
+        self._runs = list(_runs(stated.extractRAWDICT()["blocks"], None))
+        if any(_ARABIC.search(_text(run)) for run, _ in self._runs):
+            self._runs = list(_runs(page.get_text("rawdict", flags=_FLAGS)["blocks"], None))
         self._rotation = page.rotation
 
     def upright_rotation(self) -> int:
@@ -80,6 +84,10 @@ def _runs(blocks: list[dict[str, Any]], level: int | None) -> Iterator[Run]:
             yield from ((line, level) for line in block["lines"])
 
 
+def _text(run: dict[str, Any]) -> str:
+    return "".join([char["c"] for span in run["spans"] for char in span["chars"]])
+
+
 def _angle(run: dict[str, Any]) -> float:
     return math.degrees(math.atan2(run["dir"][1], run["dir"][0]))
 
@@ -102,17 +110,19 @@ def _face(font: str, flags: int, char_flags: int, color: int) -> Face:
 
 
 def _glyphs(run: dict[str, Any], view: PageView, links: list[tuple[Box, str]]) -> Iterator[Glyph]:
-    a, b, c, d, e, f = view.matrix
+    a, b, c, d, e, f = view.coefficients
     near = links and [link for link in links if not link[0].distance(view.place(run["bbox"]))]
     # MuPDF takes the padding around Latin text in Chinese for spaces.
-    has_cjk = any(CJK.match(char["c"]) for span in run["spans"] for char in span["chars"])
+    has_cjk = CJK.search(_text(run))
     for span in run["spans"]:
         face = _face(span["font"], span["flags"], span["char_flags"], span["color"])
         size, hidden = max(round(span["size"] * view.zoom, 2), 0.5), _is_hidden(span)
         for char in span["chars"]:
             if not (char["synthetic"] and has_cjk) and (text := decode(char["c"], face.font)):
                 x0, y0, x1, y1 = char["bbox"]
-                left, right = sorted((a * x0 + c * y0 + e, a * x1 + c * y1 + e))
+                left, right = a * x0 + c * y0 + e, a * x1 + c * y1 + e
+                if right < left:
+                    left, right = right, left
                 baseline = b * char["origin"][0] + d * char["origin"][1] + f
                 glyph = Glyph(text, left, right, baseline, size, face, hidden)
                 for box, address in near:
@@ -123,9 +133,9 @@ def _glyphs(run: dict[str, Any], view: PageView, links: list[tuple[Box, str]]) -
 
 def _word(glyphs: list[Glyph], run: int, level: int | None) -> Word:
     first = glyphs[0]
-    left, right = min(glyph.left for glyph in glyphs), max(glyph.right for glyph in glyphs)
+    left, right = min(map(_LEFT, glyphs)), max(map(_RIGHT, glyphs))
     box = Box(left, first.baseline - ASCENT * first.size, right, first.baseline + DESCENT * first.size)
-    text = "".join(glyph.text for glyph in glyphs)
+    text = "".join([glyph.text for glyph in glyphs])
     word = Word(text, box, first.baseline, first.size, first.face, spaced=first.spaced, run=run)
     word.hidden, word.tagged_level = first.hidden, level
     return word

@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -69,7 +69,7 @@ class ImportReader:
         doubts = (Finding(Doubt.OTHER_SOURCE, _OTHER_SOURCE),) * (found < 0.15 * total)
         return replace(source, origin=replace(source.origin, findings=source.origin.findings + doubts))
 
-    def read(self, source: Source, pages: Sequence[int]) -> Iterator[PageReading]:
+    def read(self, source: Source, pages: Iterable[int]) -> Iterator[PageReading]:
         guessed = placing.guessed_extent(self.result.pages[0], self.result.pages)
         for number in pages:
             view = source.page(number)

@@ -17,6 +17,7 @@ from pageloom.reading.ovis.interface import padded, request_for
 from pageloom.reading.ovis.loops import LoopWatcher
 from pageloom.reading.ovis.merge import merge
 from pageloom.reading.ovis.witness import Witness
+from pageloom.reading.ovis.writing import draft_of
 from pageloom.sources.page import PageView
 
 _MORE_PIXELS = 1.42  # for each side
@@ -36,6 +37,7 @@ class Attempt:
     def _watcher(self) -> LoopWatcher:
         return LoopWatcher(" ".join(plain(part) for block in self.region.blocks for part in block.parts))
 
+    @cached_property
     def request(self) -> Request:
         box, bounds = self.region.box, self.view.bounds
         picture = self.view.image(
@@ -46,7 +48,7 @@ class Attempt:
             right=box.left + box.width * image.width / picture.width,
             bottom=box.top + box.height * image.height / picture.height,
         )
-        return request_for(image, self._watcher)
+        return request_for(image, self._watcher, draft=draft_of(self.region.blocks))
 
     def take(self, reply: Reply) -> list["Attempt"]:
         """Fill in the entries, or return the attempts to make instead."""

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from PIL import Image, ImageDraw
 
 from pageloom.inference.ladder import SelfTest
-from pageloom.inference.planning import Needs
-from pageloom.inference.protocol import Reply, Request
+from pageloom.inference.protocol import Needs, Reply, Request
 from pageloom.inference.qwen import MOST_IMAGE_TOKENS, fit_image
 
 # The model card's prompt, to the byte.
@@ -34,9 +33,12 @@ def padded(image: Image.Image) -> Image.Image:
 
 
 def request_for(
-    image: Image.Image, watcher: Callable[[Reply], bool] | None = None, tokens: int = MOST_TOKENS
+    image: Image.Image,
+    watcher: Callable[[Reply], bool] | None = None,
+    tokens: int = MOST_TOKENS,
+    draft: str = "",
 ) -> Request:
-    return Request(PROMPT, fit_image(image, LEAST_PIXELS, MOST_PIXELS), tokens, watcher=watcher)
+    return Request(PROMPT, fit_image(image, LEAST_PIXELS, MOST_PIXELS), tokens, watcher=watcher, draft=draft)
 
 
 def self_test() -> SelfTest:

@@ -1,71 +1,66 @@
 """OvisOCR2's recipe for a batch of pages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-
-import numpy as np
+from functools import cache, partial
+from itertools import islice
 
 from pageloom.document.reading import Kind, PageReading
-from pageloom.inference.protocol import Model
+from pageloom.inference.protocol import Errand, Model
 from pageloom.reading.builtin.blocks import crop
 from pageloom.reading.builtin.reader import BuiltinReader, Survey
 from pageloom.reading.ovis import regions
 from pageloom.reading.ovis.attempt import Attempt
 from pageloom.reading.ovis.entry import Entry
+from pageloom.reading.ovis.framing import printed_area, scale_for
 from pageloom.reading.reader import block_id
-from pageloom.sources.page import PageView
 from pageloom.sources.source import Source
-
-_DPI, _CPU_DPI = 200, 150  # the image encoder's cost grows faster than the area
 
 
 class OvisReader:
     def __init__(self, model: Model, every_page: bool) -> None:
         self._model, self._every_page = model, every_page
-        self.name = f"ovis/1/{model.identity}/{'all' if every_page else 'auto'}/{BuiltinReader.name}"
+        self.name = f"ovis/2/{model.identity}/{'all' if every_page else 'auto'}/{BuiltinReader.name}"
 
     def on_every_page(self) -> "OvisReader":
         return OvisReader(self._model, every_page=True)
 
-    def read(self, source: Source, pages: Sequence[int]) -> Iterator[PageReading]:
-        batch: list[Survey] = []
-        for survey in BuiltinReader().survey(source, pages):
-            batch.append(survey)
-            if len(batch) >= self._model.batch_size:
-                yield from self._read_batch(batch)
-                batch = []
-        yield from self._read_batch(batch)
+    def read(self, source: Source, pages: Iterable[int]) -> Iterator[PageReading]:
+        surveys = BuiltinReader().survey(source, pages)
+        batch = self._next_batch(surveys)
+        while batch:
+            upcoming = cache(partial(self._next_batch, surveys))  # made while the model is at work
+            done = self._carried_out([attempt for _, attempts in batch for attempt in attempts], upcoming)
+            for survey, _ in batch:
+                attempts = [attempt for attempt in done if attempt.survey is survey]
+                yield _assembled(survey.reading, attempts) if attempts else survey.reading
+            batch = upcoming()
 
-    def _read_batch(self, surveys: list[Survey]) -> Iterator[PageReading]:
-        waiting = [attempt for survey in surveys for attempt in self._first_attempts(survey)]
+    def _next_batch(self, surveys: Iterator[Survey]) -> list[tuple[Survey, list[Attempt]]]:
+        batch = [(survey, self.first_attempts(survey)) for survey in islice(surveys, self._model.batch_size)]
+        for attempt in (attempt for _, attempts in batch for attempt in attempts):
+            attempt.request  # noqa: B018 (renders its picture)
+        return batch
+
+    def _carried_out(self, waiting: list[Attempt], meanwhile: Errand) -> list[Attempt]:
         done: list[Attempt] = []
         while waiting:
             batch, waiting = waiting[: self._model.batch_size], waiting[self._model.batch_size :]
-            replies = self._model.generate([attempt.request() for attempt in batch])
+            replies = self._model.generate([attempt.request for attempt in batch], meanwhile)
             for attempt, reply in zip(batch, replies, strict=True):
                 if retries := attempt.take(reply):
                     waiting += retries
                 else:
                     done.append(attempt)
-        for survey in surveys:
-            attempts = [attempt for attempt in done if attempt.survey is survey]
-            yield _assembled(survey.reading, attempts) if attempts else survey.reading
+        return done
 
-    def _first_attempts(self, survey: Survey) -> list[Attempt]:
+    def first_attempts(self, survey: Survey) -> list[Attempt]:
         reading, view = survey.reading, survey.view
-        if view is None or (not reading.blocks and _is_blank(view)):  # there the model invents text
+        if view is None or (area := printed_area(view, reading.blocks)) is None:  # or the model invents text
             return []
-        everything = self._every_page or self._model.is_fast
-        shown = [regions.whole_page(reading)] if everything else regions.regions_in_need(reading)
-        return [
-            Attempt(survey, view, region, (_DPI if self._model.is_fast else _CPU_DPI) / 72)
-            for region in shown
-        ]
-
-
-def _is_blank(view: PageView) -> bool:
-    grey = np.asarray(view.image(1).convert("L"), np.int16)
-    return int(np.count_nonzero(np.abs(grey - np.median(grey)) > 60)) < 0.0003 * grey.size
+        whole, is_fast = regions.Region(area, reading.blocks), self._model.is_fast
+        shown = [whole] if self._every_page or is_fast else regions.regions_in_need(reading, whole)
+        return [Attempt(survey, view, region, scale_for(region.blocks, is_fast)) for region in shown]
 
 
 def _assembled(reading: PageReading, attempts: list[Attempt]) -> PageReading:

@@ -19,27 +19,19 @@ class Region:
     blocks: tuple[Block, ...]  # consecutive in the built-in reading
 
 
-def whole_page(reading: PageReading) -> Region:
-    return Region(WHOLE_PAGE, reading.blocks)
-
-
-def regions_in_need(reading: PageReading) -> list[Region]:
+def regions_in_need(reading: PageReading, whole: Region) -> list[Region]:
     """Formulas, hard tables, and what the built-in reader doubts or cannot read, such as handwriting."""
     doubted = {finding.block for finding in reading.findings if finding.kind in _DOUBTS}
     needy = [b for b in reading.blocks if b.id in doubted or b.kind is Kind.FORMULA or _is_hard_table(b)]
     if not needy:  # a scan in which the OCR found no text at all may be handwritten
         wordless = not any(block.text or block.table for block in reading.blocks)
-        return [whole_page(reading)] * wordless
+        return [whole] * wordless
     regions = [_region([block]) for block in needy]
     most = sum(block.box.area for block in needy) > 0.5 * sum(block.box.area for block in reading.blocks)
     overlap = any(
         o.box.share_in(r.box) > 0.3 for r in regions for o in reading.blocks if o not in r.blocks and o.text
     )
-    return (
-        [whole_page(reading)]
-        if len(regions) > _MOST_REGIONS or (most and len(needy) > 1) or overlap
-        else regions
-    )
+    return [whole] if len(regions) > _MOST_REGIONS or (most and len(needy) > 1) or overlap else regions
 
 
 def split(region: Region) -> list[Region]:

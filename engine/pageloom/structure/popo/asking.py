@@ -9,8 +9,7 @@ from pageloom.document.findings import Answer, Doubt, Finding
 from pageloom.document.geometry import Box
 from pageloom.document.reading import Block, Kind
 from pageloom.inference.ladder import SelfTest
-from pageloom.inference.planning import Needs
-from pageloom.inference.protocol import Model, Reply, Request
+from pageloom.inference.protocol import Model, Needs, Reply, Request
 from pageloom.inference.qwen import fit_image
 from pageloom.sources.source import Source
 from pageloom.structure.context import Context

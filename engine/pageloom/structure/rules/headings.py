@@ -67,7 +67,8 @@ def _is_heading(block: Block, context: Context) -> bool:
         return False
     if number and number.is_sectional:
         return True
-    if compare_size(look, body) <= 0 and not number and (block.text[-1] in ":：" or block.text.islower()):
+    introduces = block.text[-1] in ":：" and not (number and look.bold)
+    if compare_size(look, body) <= 0 and (introduces or (block.text.islower() and not number)):
         return False
     large_enough = look.size > 0.82 * body.size or look.bold
     return large_enough and (not look.font or stands_out(block, context))

@@ -7,8 +7,8 @@ from pageloom.document.geometry import Box, union
 from pageloom.document.reading import Kind
 from pageloom.document.text import is_number
 from pageloom.reading.builtin.clusters import cluster
+from pageloom.reading.builtin.guess import Guess
 from pageloom.reading.builtin.lines import Line
-from pageloom.reading.builtin.network import Guess
 
 _TEXT = (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.HEADING)
 

@@ -8,9 +8,9 @@ from pageloom.document.labels import NOTE_LABEL, starts_caption
 from pageloom.document.reading import Kind
 from pageloom.document.table import Table
 from pageloom.reading.builtin.draft import Draft
+from pageloom.reading.builtin.guess import Guess
 from pageloom.reading.builtin.ink import Ink
 from pageloom.reading.builtin.lines import Line, group_rows, share, usual_size, words_of
-from pageloom.reading.builtin.network import Guess
 from pageloom.reading.builtin.sheet import Sheet
 from pageloom.reading.builtin.tables.aligned import aligned_areas
 from pageloom.reading.builtin.tables.grid import build_table
@@ -27,10 +27,23 @@ class _Candidate:
 
 def find_tables(sheet: Sheet, lines: list[Line], guesses: dict[Line, Guess], ink: Ink) -> list[Draft]:
     """Each draft's rows are the lines that it has taken."""
+    aligned = [_Candidate(box, None, ruled=False) for box in aligned_areas(lines, guesses)]
+    return _built(
+        _candidates(lines, guesses, Rules(ink.across, ink.down)) + aligned, sheet, lines, guesses, ink
+    )
+
+
+def find_ruled_tables(sheet: Sheet, lines: list[Line], ink: Ink) -> list[Draft]:
+    return _built(_candidates(lines, {}, Rules(ink.across, ink.down)), sheet, lines, {}, ink)
+
+
+def _built(
+    candidates: list[_Candidate], sheet: Sheet, lines: list[Line], guesses: dict[Line, Guess], ink: Ink
+) -> list[Draft]:
     rules = Rules(ink.across, ink.down)
     free = list(lines)
     drafts = []
-    for candidate in _candidates(lines, guesses, rules):
+    for candidate in candidates:
         inside = [line for line in free if candidate.box.holds_center_of(line.box)]
         if not inside or any(
             candidate.box.share_in(image) > 0.9 for image in sheet.images if not candidate.guess
@@ -74,7 +87,7 @@ def _candidates(lines: list[Line], guesses: dict[Line, Guess], rules: Rules) -> 
         )
         for frame in frames
     ]
-    return ruled + candidates + [_Candidate(box, None, ruled=False) for box in aligned_areas(lines, guesses)]
+    return ruled + candidates
 
 
 def _with_header_band(box: Box, lines: list[Line], rules: Rules) -> Box:
@@ -107,7 +120,8 @@ def _trimmed(lattice: Rules, lines: list[Line], guesses: dict[Line, Guess]) -> B
     if below and (any(NOTE_LABEL.match(row.text) for row in below) or len(below) > 3):
         box = box._replace(bottom=dividers.bottom)
     titles = {word for line, guess in guesses.items() if guess.kind is Kind.HEADING for word in line.words}
-    if len(rows) > 2 and titles.issuperset(rows[0].words) and rows[0].size > 1.2 * usual_size(words_of(rows)):
+    is_title = len(rows) > 2 and (titles.issuperset(rows[0].words) if guesses else rows[0] in above)
+    if is_title and rows[0].size > 1.2 * usual_size(words_of(rows)):
         borders = [y for y in lattice.heights() if rows[0].box.center_y < y < rows[1].box.center_y]
         box = box._replace(top=max([box.top, *borders]))
     return box

@@ -1,11 +1,13 @@
 """Questions about the rules in and around a table."""
 
 from dataclasses import dataclass
+from statistics import median_high, median_low
 
 from pageloom.document.geometry import Box, union
 from pageloom.reading.builtin.clusters import cluster
 
 _NEAR = 2.5
+_STUB = 13.0
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,19 @@ class Rules:
         found = [
             Rules([r for r, across in g if across], [r for r, across in g if not across]) for g in groups
         ]
-        return [rules for rules in found if len(rules.across) >= 2 and rules._has_inner_divider()]
+        return [
+            rules._without_stubs() for rules in found if len(rules.across) >= 2 and rules._has_inner_divider()
+        ]
+
+    def _without_stubs(self) -> "Rules":
+        """The stem of a letter just outside the frame can lengthen one of its rules."""
+        frame = union(self.across)
+        top = min(frame.top, median_high(rule.top for rule in self.down))
+        bottom = max(frame.bottom, median_low(rule.bottom for rule in self.down))
+        down = [r._replace(top=top) if 0 < top - r.top < _STUB else r for r in self.down]
+        return Rules(
+            self.across, [r._replace(bottom=bottom) if 0 < r.bottom - bottom < _STUB else r for r in down]
+        )
 
     @property
     def box(self) -> Box:

@@ -1,13 +1,13 @@
-"""Blocks as OvisOCR2 writes them: the reverse of the engine's parser."""
+"""Blocks as OvisOCR2 writes them: the reverse of `dialect`."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pageloom.document.geometry import Box
-from pageloom.document.reading import Kind
+from pageloom.document.reading import Block, Kind
 from pageloom.document.table import Table
+from pageloom.document.table_html import rows_html
 from pageloom.document.text import Span, Spans, plain
-from pageloom.export.html_inline import rows_html
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,15 @@ class Element:
 
 def page_markdown(elements: Iterable[Element]) -> str:
     return "\n\n".join(filter(None, map(_markdown, elements)))
+
+
+def draft_of(blocks: Iterable[Block]) -> str:
+    """What the model is likely to write for what the built-in reader has read."""
+    written = (block for block in blocks if block.kind not in (Kind.FORMULA, Kind.UNREAD))
+    return page_markdown(
+        Element(b.kind, b.box, tuple(span for span in b.spans if not span.line_end_hyphen), b.table, level=2)
+        for b in written
+    )
 
 
 def _markdown(element: Element) -> str:

@@ -1,0 +1,170 @@
+"""What drafting, routing and batching save, at OvisOCR2's full size with random weights.
+
+    python tests/benchmarks/model_speed.py SCRATCH_FOLDER TOKENIZER.json --replay PAGE... --route PDF...
+
+Each PAGE is an image with its true text in `NAME.truth.md`. The model does all its arithmetic, but is made to write that
+text, with the built-in reading as its draft. The tokenizer stands in for the model's own.
+"""
+
+import argparse
+import json
+import random
+import time
+from dataclasses import replace
+from pathlib import Path
+from threading import Event
+from types import SimpleNamespace
+
+import numpy as np
+import tokenizers
+from model_cost import SIZES, make_gguf, make_weights
+from PIL import Image
+
+from pageloom.inference.drafting import Drafter, cpu_cost
+from pageloom.inference.files.folder import inspect_folder
+from pageloom.inference.protocol import Request
+from pageloom.inference.qwen import TOKEN_SIDE
+from pageloom.inference.runtimes.llama import LlamaRuntime
+from pageloom.reading.builtin.reader import BuiltinReader
+from pageloom.reading.ovis import interface
+from pageloom.reading.ovis.reader import OvisReader
+from pageloom.reading.ovis.writing import draft_of
+from pageloom.sources.source import open_source
+from pageloom_resources import SAMPLE
+
+VOCABULARY = SIZES["ovis"][1]["vocab_size"]
+
+
+class Replay(LlamaRuntime):
+    def __init__(self, gguf, tokenizer):
+        super().__init__(gguf.weights, gguf.projector, False, interface.NEEDS.context_size)
+        self.tokenizer, self.script = tokenizer, iter(())
+
+    def encode(self, text):
+        return [token % VOCABULARY for token in self.tokenizer.encode(text.replace("\n", "¶")).ids[1:-1]]
+
+    def _tokens(self, text, is_prompt):
+        return self.encode(text)
+
+    def _choose(self, grammar, index):
+        return next(self.script, None), super()._choose(grammar, index)[1]
+
+    def _piece(self, token):
+        return None if token is None else b"x"
+
+    def seconds(self, tokens, draft="", image=None):
+        """Of decoding alone, or with an image of all before it."""
+        self.script, times = iter(tokens), [time.perf_counter()]
+        watcher = lambda reply: times.append(time.perf_counter())  # noqa: E731
+        self.generate(
+            [Request("7" * 127 * bool(image), image, len(tokens), watcher=watcher, draft=draft)], Event()
+        )
+        return times[1] - times[0] if image else time.perf_counter() - times[1]
+
+
+def acceptance(tokens, draft):
+    """Steps, tokens guessed, and of those the ones that stood."""
+    drafter, guessed, steps, tried = Drafter(draft, cpu_cost), [], 0, 0
+    for token in tokens:
+        drafter.follow(token)
+        if guessed[:1] == [token]:
+            del guessed[0]
+        else:
+            guessed = list(drafter.guess())
+            steps, tried = steps + 1, tried + len(guessed)
+    return np.array([steps, tried, len(tokens) - steps])
+
+
+def replay(model, pages, most_tokens):
+    texts, counts = [], np.zeros(3)
+    for path in pages:
+        (reading,) = BuiltinReader().read(open_source(path), [1])
+        tokens = model.encode(path.with_suffix(".truth.md").read_text("utf-8"))[:most_tokens]
+        texts.append((tokens, draft_of(reading.blocks)))
+        counts += acceptance(tokens, model.encode(texts[-1][1]))
+    total = sum(len(tokens) for tokens, _ in texts)
+    drafted = sum(model.seconds(tokens, draft) for tokens, draft in texts) / total
+    plain = bad = 0.0
+    for tokens, draft in texts:  # in turns, so that both meet the same noise
+        shuffled = " ".join(random.Random(0).sample(words := draft.split(), len(words)))
+        plain += model.seconds(tokens[:60]) / len(tokens[:60]) / len(texts)
+        bad += model.seconds(tokens[:60], shuffled[::-1][:200] + shuffled) / len(tokens[:60]) / len(texts)
+    print("replay", json.dumps({
+        "tokens": total, "accepted": round(counts[2] / counts[1], 3), "tokens_a_step": round(total / counts[0], 2),
+        "plain_tokens_per_s": round(1 / plain, 1), "speed_up": round(plain / drafted, 2),
+        "shuffled_draft_cost": round(bad / plain, 3),
+    }), flush=True)  # fmt: skip
+    return plain
+
+
+def route(model, files, token_seconds):
+    """Each request is costed from its image tokens and the length of its draft, by timings taken here."""
+    sides = (448, 768, 1088)
+    counts = [(side // TOKEN_SIDE) ** 2 for side in sides]
+    looking = np.polyfit(counts, [model.seconds([1], image=Image.new("RGB", (s, s))) for s in sides], 2)
+
+    def cost(request, tokens=0):
+        pixels = request.image.width * request.image.height
+        return np.polyval(looking, pixels / TOKEN_SIDE**2) + token_seconds * (
+            tokens + len(model.encode(request.draft))
+        )
+
+    def requests(survey, every_page):
+        attempts = OvisReader(SimpleNamespace(identity="", is_fast=False), every_page).first_attempts(survey)
+        # A formula has no draft, but takes some 60 tokens.
+        return sum(cost(a.request, 60 * sum(b.kind == "formula" for b in a.region.blocks)) for a in attempts)
+
+    whole = trimmed = routed = pages = 0
+    for source in map(open_source, files):
+        for survey in BuiltinReader().survey(source, range(1, source.page_count + 1)):
+            whole += cost(
+                interface.request_for(survey.view.image(150 / 72), draft=draft_of(survey.reading.blocks))
+            )
+            trimmed, routed, pages = (
+                trimmed + requests(survey, True),
+                routed + requests(survey, False),
+                pages + 1,
+            )
+    print("routing", json.dumps({
+        "pages": pages, "whole_s_per_page": round(whole / pages), "trimmed": round(trimmed / whole, 3),
+        "auto": round(routed / whole, 3),
+    }), flush=True)  # fmt: skip
+
+
+def batch_on_gpu(folder):
+    import torch
+
+    from pageloom.inference.runtimes.hugging_face import TransformersRuntime
+
+    if not torch.cuda.is_available():
+        return print("batching: skipped, no GPU")
+    model = TransformersRuntime(folder, on_gpu=True)
+    requests = [interface.request_for(open_source(SAMPLE).page(1).image(200 / 72), tokens=200)] * 8
+    model.generate([replace(requests[0], max_tokens=4)], Event())
+    start = time.perf_counter()
+    model.generate(requests, Event())
+    middle = time.perf_counter()
+    for request in requests:
+        model.model.generate(**model.inputs([request]), max_new_tokens=200)
+    return print(
+        "batching", json.dumps({"speed_up": round((time.perf_counter() - middle) / (middle - start), 2)})
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scratch", type=Path)
+    parser.add_argument("tokenizer")
+    parser.add_argument("--replay", type=Path, nargs="+", required=True)
+    parser.add_argument("--route", type=Path, nargs="*", default=[])
+    parser.add_argument("--most-tokens", type=int, default=500, help="of each page")
+    options = parser.parse_args()
+    if not (folder := options.scratch / "ovis").exists():
+        folder.mkdir(parents=True)
+        make_weights("ovis", folder)
+        make_gguf("ovis", folder)
+    model = Replay(inspect_folder(folder).gguf, tokenizers.Tokenizer.from_file(options.tokenizer))
+    token_seconds = replay(model, options.replay, options.most_tokens)
+    if options.route:
+        route(model, options.route, token_seconds)
+    batch_on_gpu(folder)

@@ -1,0 +1,131 @@
+"""Pageloom beside PyMuPDF's `to_markdown` on the same files, each as a fresh process.
+
+    python tests/benchmarks/peer.py OUTPUT_FOLDER [--digital PDF...] [--scans FILE...] [--start-up] [--long PDF...]
+
+Each side's Markdown stays in the folder, to be scored. `--long` repeats its files to 200 and to 2,000 pages.
+Run it where only Pageloom is installed: sqlite-utils imports pandas if it finds it.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+from pageloom_resources import SAMPLE
+
+PEER = """
+import pathlib, sys, pymupdf, pymupdf4llm
+source, target, ocr = sys.argv[1:]
+text = pymupdf4llm.to_markdown(source, header=False, footer=False, table_output="html", use_ocr=bool(ocr))
+pathlib.Path(target).write_text(text, "utf-8")
+"""
+
+
+def measure(*arguments):
+    """Seconds, and the peak of the resident bytes of all its processes together."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    while True:
+        with suppress(psutil.TimeoutExpired):
+            assert process.wait(0.5) == 0, arguments
+            return time.perf_counter() - start, peak
+        with suppress(psutil.Error):
+            peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(True))))
+
+
+def ours(path, folder):
+    return measure("-m", "pageloom", "convert", path, "-o", folder / "pageloom", "--again", "--overwrite")
+
+
+def theirs(path, folder, ocr):
+    (folder / "peer").mkdir(parents=True, exist_ok=True)
+    return measure("-c", PEER, path, folder / "peer" / f"{path.stem}.md", "ocr" * ocr)
+
+
+def compare(files, folder, ocr):
+    import pymupdf
+
+    totals = [0, 0, 0, 0]
+    for path in files:
+        (own, peak), (other, _) = ours(path, folder), theirs(path, folder, ocr)
+        pages = pymupdf.open(path).page_count
+        print(
+            f"{path.name}: {pages} pages, {own:.1f} s beside {other:.1f} s, {peak / 1e9:.2f} GB", flush=True
+        )
+        totals = [totals[0] + pages, totals[1] + own, totals[2] + other, max(totals[3], peak)]
+    pages, own, other, peak = totals
+    return {
+        "pages": pages,
+        "s_per_page": own / pages,
+        "peer": other / pages,
+        "ratio": own / other,
+        "peak_gb": peak / 1e9,
+    }
+
+
+def repeated(files, pages, target):
+    import pymupdf
+
+    pdf, parts = pymupdf.open(), [pymupdf.open(path) for path in files]
+    while len(pdf) < pages:
+        for part in parts:
+            if len(pdf) < pages:
+                pdf.insert_pdf(part, to_page=min(len(part), pages - len(pdf)) - 1, final=False)
+    pdf.save(target)
+    return target
+
+
+def start_up(folder):
+    page = repeated([SAMPLE], 1, folder / "page.pdf")
+    runs = [
+        (measure("-m", "pageloom", "--help")[0], ours(page, folder)[0], theirs(page, folder, False)[0])
+        for _ in range(5)
+    ]
+    help_s, own, other = map(median, zip(*runs, strict=True))
+    return {"help_s": help_s, "one_page_s": own, "peer": other, "ratio": own / other}
+
+
+def scaling(files, folder):
+    short = repeated(files, 200, folder / "200.pdf")
+    (own, peak), (long, long_peak) = (
+        ours(short, folder),
+        ours(repeated([short], 2000, folder / "2000.pdf"), folder),
+    )
+    return {
+        "200_pages_s": own,
+        "time_ratio": long / own,
+        "memory_ratio": long_peak / peak,
+        "peak_gb": long_peak / 1e9,
+    }
+
+
+def report(name, figures):
+    print(name, json.dumps({key: round(value, 2) for key, value in figures.items()}), flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("output", type=Path)
+    for name in ("--digital", "--scans", "--long"):
+        parser.add_argument(name, type=Path, nargs="+")
+    parser.add_argument("--start-up", action="store_true")
+    options = parser.parse_args()
+    options.output.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(PAGELOOM_HOME=home, ORT_DISABLE_TELEMETRY="1")
+        if options.start_up:
+            report("start-up", start_up(options.output))
+        if options.digital:
+            report("digital", compare(options.digital, options.output / "digital", ocr=False))
+        if options.scans:
+            report("scans", compare(options.scans, options.output / "scans", ocr=True))
+        if options.long:
+            report("long", scaling(options.long, options.output))

@@ -1,0 +1,40 @@
+import random
+
+from pageloom.inference.drafting import Drafter, cpu_cost
+
+TEXT = random.Random(0).choices(range(3000), k=800)
+
+
+def cost_of(draft):
+    """Of writing the text, against writing it without a draft."""
+    drafter, guessed, cost = Drafter(draft, cpu_cost), [], 0
+    for token in TEXT:
+        drafter.follow(token)
+        if guessed[:1] == [token]:
+            del guessed[0]
+        else:
+            guessed = list(drafter.guess())
+            cost += cpu_cost(len(guessed))
+    return cost / len(TEXT)
+
+
+def test_the_place_is_found_again_after_slips_gaps_and_moves():
+    draft = [
+        *TEXT[400:600],
+        *TEXT[:100],
+        7,
+        8,
+        9,
+        *TEXT[100:250],
+        *TEXT[260:400],
+        *TEXT[600:700],
+        5,
+        *TEXT[701:],
+    ]
+    assert cost_of(draft) < 1.25 * cost_of(TEXT) < 0.6
+
+
+def test_a_bad_draft_is_hardly_tried():
+    shuffled = random.Random(1).sample(TEXT, len(TEXT))
+    every_third_wrong = [token if index % 3 else 0 for index, token in enumerate(TEXT)]
+    assert [cost_of(draft) < 1.02 for draft in ([], shuffled, every_third_wrong)] == [True] * 3
