@@ -1,4 +1,4 @@
-"""Underlines, strike-throughs and underscores, which a PDF draws as lines apart from its text."""
+"""Underlines, strike-throughs, underscores and bullets, which a PDF may draw apart from its text."""
 
 from bisect import bisect
 from collections.abc import Iterator
@@ -6,8 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pageloom.document.geometry import Box
-from pageloom.reading.builtin.lines import Word
+from pageloom.reading.builtin.lines import Face, Word
 from pageloom.sources.page import PageView
+
+_MOST_BULLETS = 80  # more are the points of a chart
 
 
 def decorate(view: PageView, words: list[Word]) -> list[Word]:
@@ -35,7 +37,25 @@ def decorate(view: PageView, words: list[Word]) -> list[Word]:
                 box = left.box._replace(left=left.box.right, right=right.box.left)
                 underscores.append(replace(left, text="_", box=box, spaced=False))
                 right.spaced = False
-    return words + underscores
+    return words + underscores + list(_bullets(view, level, baselines))
+
+
+def _bullets(view: PageView, words: list[Word], baselines: list[float]) -> Iterator[Word]:
+    """As browsers print them: a small dark disc, ring or square, just before the first word of a line."""
+    dots = [
+        view.place(path["rect"])
+        for path in view.drawings
+        if 2 < path["rect"][2] - path["rect"][0] < 7
+        and max(path.get("fill") or path.get("color") or [1]) < 0.4
+    ]
+    for dot in dict.fromkeys(dots) if len(dots) < _MOST_BULLETS else ():
+        row = words[bisect(baselines, dot.center_y) : bisect(baselines, dot.center_y + 2 * dot.height + 1)]
+        near = (word for word in row if word.box.distance(dot) < 1.5 * word.size)
+        word = min(near, key=lambda word: word.box.left, default=None)
+        is_round = abs(dot.width - dot.height) < 0.3
+        if word and is_round and word.box.left > dot.right + 2 and 0.2 < dot.width / word.size < 0.47:
+            box = word.box._replace(left=dot.left, right=dot.right)
+            yield replace(word, text="•", box=box, face=Face(), spaced=True)
 
 
 def _strokes(view: PageView) -> Iterator[Box]:

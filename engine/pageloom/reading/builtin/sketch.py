@@ -183,7 +183,8 @@ def _is_running(
     if is_number or page.has_in_margin(box):
         return look.size < 1.3 * body.size and gap > 0.5 * body.size and (top or is_number or gap > body.size)
     is_modest = look.size < 1.03 * body.size and not (look.bold and look.size > 0.97 * body.size)
-    return is_modest and gap > 1.3 * body.size and all(map(page.has_in_margin, outer)) and len(area) == 1
+    is_outermost = all(page.has_in_margin(other) and other.height < 1.2 * body.size for other in outer)
+    return is_modest and gap > 1.3 * body.size and is_outermost and len(area) == 1
 
 
 def _is_heading(area: list[Line], look: _Type, body: _Type, page: PageStyle, stands_with_next: bool) -> bool:
@@ -192,7 +193,9 @@ def _is_heading(area: list[Line], look: _Type, body: _Type, page: PageStyle, sta
         return False
     if look.size > 1.25 * body.size or (look.size >= _LARGE and len(text) < 60 and look.size > body.size):
         return len(area) <= 4
-    if len(area) > 3 or len(text) > 160 or (is_code(area) and not page.typewritten):
+    if is_code(area) and not page.typewritten:  # as reference manuals head their entries
+        return len(area) == 1 and look.bold and look.size >= body.size and stands_with_next
+    if len(area) > 3 or len(text) > 160:
         return False
     is_sentence = text[-1] in ".。,，;；" and (len(text) > 45 or not look.bold)
     if is_sentence or (text[0].islower() and look.size < 1.08 * body.size):

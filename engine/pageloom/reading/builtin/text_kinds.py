@@ -61,7 +61,8 @@ def classify(guess: Kind, rows: Sequence[Line], spans: Spans, box: Box, page: Pa
         return guess, footnote_mark(spans)
     if low and spans[0].superscript and (mark := footnote_mark(spans)):
         return Kind.FOOTNOTE, mark
-    if not page.typewritten and is_code(rows) and not marker:
+    heads_entry = guess is Kind.HEADING and len(rows) == 1 and share(rows[0].words, "bold") > 0.9
+    if not page.typewritten and is_code(rows) and not marker and not heads_entry:
         return Kind.CODE, ""
     ends_a_sentence = not marker and text[0].islower() and text[-1] == "."
     if guess is Kind.HEADING and not (marker and marker in BULLETS) and not ends_a_sentence:
