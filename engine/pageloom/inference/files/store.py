@@ -10,7 +10,7 @@ from typing import get_args
 import msgspec
 
 from pageloom.errors import ModelError
-from pageloom.home import models_folder
+from pageloom.home import home_folder, models_folder
 from pageloom.inference.files.catalogue import File, Format
 from pageloom.inference.files.folder import ModelFiles, inspect_folder
 
