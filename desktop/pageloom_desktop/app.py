@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QCoreApplication, QLockFile
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QCoreApplication, QEvent, QLockFile, QObject
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from pageloom.errors import PageloomError, UsageError
@@ -67,6 +67,19 @@ class Desktop:
         self._owned.close()
 
 
+class _FileOpener(QObject):
+    """macOS hands over the files of "Open With" as events, not as arguments."""
+
+    def __init__(self, parent: QObject, desktop: Desktop) -> None:
+        super().__init__(parent)
+        self._desktop = desktop
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._desktop.window.add_paths([Path(event.file())])
+        return False
+
+
 def _report_failure(
     workspace: Workspace, kind: type[BaseException], error: BaseException, trace: TracebackType | None
 ) -> None:
@@ -98,6 +111,8 @@ def run(files: Sequence[Path]) -> int:
         message_box(None, str(error), QMessageBox.Icon.Critical).exec()
         raise
     desktop.window.add_paths(files)
+    if sys.platform == "darwin":
+        application.installEventFilter(_FileOpener(application, desktop))
     sys.excepthook = partial(_report_failure, desktop.workspace)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: application.exit())

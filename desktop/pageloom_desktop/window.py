@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 
 import shiboken6
-from PySide6.QtCore import QSize, Qt, QUrl
-from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from pageloom.document.tree import printable
@@ -22,6 +22,7 @@ from pageloom_desktop.library.adding import Adding
 from pageloom_desktop.library.screen import LibraryScreen
 from pageloom_desktop.menus import Menus
 from pageloom_desktop.services.intake import Intake
+from pageloom_desktop.services.outside import show_folder
 from pageloom_desktop.services.workspace import Workspace
 from pageloom_desktop.status_bar import StatusBar
 from pageloom_desktop.widgets.banner import Banner
@@ -132,9 +133,7 @@ class MainWindow(QMainWindow):
             return
         folder = self.workspace.preferences.delivery().folder
         text = self.tr("%n document(s) exported to {}", "", len(outcomes)).format(printable(folder))
-        self.banner.tell(
-            text, self.tr("Show the Folder"), partial(QDesktopServices.openUrl, QUrl.fromLocalFile(folder))
-        )
+        self.banner.tell(text, self.tr("Show the Folder"), partial(show_folder, folder))
 
     def show_report(self) -> None:
         outcomes = [

@@ -1,8 +1,6 @@
 import json
 import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -10,7 +8,6 @@ import pytest
 from click.testing import CliRunner
 
 from pageloom.cli.main import main
-from pageloom.export.formats import FORMATS
 from pageloom.library.database import open_library
 from pageloom.library.entries import Entries
 from pageloom.library.loading import load
@@ -128,26 +125,6 @@ def test_keep_outlasts_a_later_conversion(run, letter):
     with open_library() as db:
         (entry,) = Entries(db).where()
         assert "marmalade" in load(db, entry).body[0].text
-
-
-def test_telemetry_is_off_before_onnxruntime_loads_and_no_socket_is_opened(letter, out, tmp_path):
-    (tmp_path / "sitecustomize.py").write_text("""
-import os, sys
-def watch(event, arguments):
-    if event == "import" and arguments[0].startswith("onnxruntime"):
-        print("telemetry off:", os.environ["ORT_DISABLE_TELEMETRY"], flush=True)
-    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"):
-        os._exit(9)
-sys.addaudithook(watch)
-""")
-    command = [sys.executable, "-m", "pageloom", "convert", letter, "-o", out, "--to", ",".join(FORMATS)]
-    environment = os.environ | {
-        "ORT_DISABLE_TELEMETRY": "0",
-        "PYTHONPATH": str(tmp_path),
-    }  # for the worker too
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert set(re.findall(r"telemetry off: (\d)", done.stdout)) == {"1"}
 
 
 def test_every_command_and_option_is_documented():

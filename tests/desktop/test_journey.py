@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from driving import Person
+from pageloom.library.entries import State
 from pageloom_desktop.document.alike import AlikeDialog
 from pageloom_resources import SAMPLE
 from printing import tables, typeset
@@ -30,14 +31,16 @@ def correct_and_die(folder):
     person.push("Split")
     assert len(tables(person.document)) == 2
     person.push("Join")
-    assert person.entry("long.pdf").pages_done < 60
+    person.drop(Path(folder).with_name("long.pdf"))
+    person.wait(lambda: (entry := person.entry("long.pdf")) and entry.pages_done)
+    assert person.entry("long.pdf").state is not State.DONE
     os.kill(os.getpid(), signal.SIGKILL)
 
 
 def test_corrections_and_the_queue_outlive_a_kill(request, tmp_path):
     (folder := tmp_path / "in" / "reports").mkdir(parents=True)
     shutil.copy(SAMPLE, folder / "garden.pdf")
-    typeset(*(f"<p>This is page {n} of a long file.</p>" for n in range(60))).save(folder / "long.pdf")
+    typeset(*(f"<p>This is page {n} of a long file.</p>" for n in range(300))).save(tmp_path / "long.pdf")
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1]), "LANGUAGE": "en"}
     died = subprocess.run(
         [sys.executable, __file__, tmp_path / "in"], env=environment, stderr=subprocess.PIPE, text=True
@@ -55,7 +58,7 @@ def test_corrections_and_the_queue_outlive_a_kill(request, tmp_path):
     assert (markdown.count("\n#### "), markdown.count("| Plot | Main crop")) == (4, 2)
     person.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
     assert [level for level, _ in outline(person.document)] == [1, 2, 3, 3, 2, 3, 3, 2]
-    assert person.wait_for_state("long.pdf").pages_done == 60
+    assert person.wait_for_state("long.pdf").pages_done == 300
 
 
 if __name__ == "__main__":

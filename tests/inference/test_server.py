@@ -12,7 +12,7 @@ import pytest
 import pageloom
 from pageloom.inference.protocol import Request, Stop
 from pageloom.inference.runtimes.server import ServerRuntime
-from pageloom.reading.ovis import reader
+from pageloom.reading.ovis import framing
 from pageloom.reading.ovis.loops import LoopWatcher
 from printing import doubts, texts
 from scripted import NOTEBOOK_MARKDOWN, without_picture_names
@@ -136,7 +136,7 @@ def llama_server(gguf):
 
 @pytest.mark.skipif(not shutil.which("llama-server"), reason="needs llama.cpp's llama-server")
 def test_real_llama_servers_give_the_expected_tree(lesson, tiny_gguf, monkeypatch):
-    monkeypatch.setattr(reader, "_DPI", reader._CPU_DPI)  # at which the tiny model learnt the pages
+    monkeypatch.setattr(framing, "_FAST_BONUS", 1)  # the size at which the tiny model learnt the pages
     with llama_server(tiny_gguf.ovis) as ovis, llama_server(tiny_gguf.popo) as popo:
         document = pageloom.convert(lesson.path, models=pageloom.Models(ocr_model=ovis, structure_model=popo))
     assert without_picture_names(pageloom.to_markdown(document)) == NOTEBOOK_MARKDOWN

@@ -1,4 +1,6 @@
 from dataclasses import replace
+from threading import Event
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -10,6 +12,7 @@ from pageloom.document.reading import Kind
 from pageloom.inference.ladder import Ladder
 from pageloom.inference.planning import Plan
 from pageloom.inference.protocol import Stop
+from pageloom.reading.builtin import reader as builtin
 from pageloom.reading.builtin.lines import OCR, TEXT_LAYER
 from pageloom.reading.ovis.dialect import parse_page
 from pageloom.reading.ovis.merge import merge
@@ -267,3 +270,39 @@ def test_block_of_signs_alone_is_restored_if_the_model_skipped_it(reply, restore
     blocks, findings, _ = merged(reply, paragraph(TOTAL), paragraph("☑"))
     assert [b.text for b in blocks] == [TOTAL, "☑"]
     assert [finding[1] for finding in findings if finding[0] == "text_restored"] == restored
+
+
+def requests_for(pdf, folder):
+    pdf.save(folder / "test.pdf")
+    model = ScriptedModel(lambda request: request.draft, is_fast=False)
+    converted(folder / "test.pdf", OvisReader(model, every_page=True))
+    return [request for request, _ in model.exchanges]
+
+
+def test_margins_are_trimmed_and_small_print_gets_more_pixels(tmp_path):
+    pages = (
+        f"<p style='font-size: 13pt'>{PROSE * 3}</p><p style='font-size: {size}pt'>{PROSE}</p>"
+        for size in (13, 5)
+    )
+    large, small = requests_for(typeset(*pages), tmp_path)
+    assert large.image.height < large.image.width < 900
+    assert small.image.width > 1.7 * large.image.width
+    assert PROSE in small.draft
+
+
+def test_the_next_page_is_prepared_while_the_model_works(tmp_path, monkeypatch):
+    typeset(*[f"<p>{PROSE}</p>"] * 2).save(tmp_path / "test.pdf")
+    second_page, survey_page, overlaps = Event(), builtin.survey_page, []
+    monkeypatch.setattr(
+        builtin,
+        "survey_page",
+        lambda source, n, fonts: (n == 2 and second_page.set(), survey_page(source, n, fonts))[1],
+    )
+
+    def generate(requests, cancel):
+        overlaps.append(second_page.wait(30))
+        return ScriptedModel(lambda request: request.draft).generate(requests)
+
+    plan = Plan("a script", lambda: SimpleNamespace(generate=generate, close=lambda: None))
+    converted(tmp_path / "test.pdf", OvisReader(Ladder("OvisOCR2", "test", [plan], True), every_page=True))
+    assert overlaps == [True, True]

@@ -1,5 +1,6 @@
 """The user's settings, in a file beside the library."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -20,7 +21,11 @@ class Delivery:
 
 class Preferences:
     def __init__(self) -> None:
-        self._settings = QSettings(str(home_folder() / "window.ini"), QSettings.Format.IniFormat)
+        path = home_folder() / "window.ini"
+        with suppress(OSError):  # it names the user's folders
+            path.touch()
+            path.chmod(0o600)
+        self._settings = QSettings(str(path), QSettings.Format.IniFormat)
 
     def text(self, key: str, default: str = "") -> str:
         return str(self._settings.value(key, default, str))

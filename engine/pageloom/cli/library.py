@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @click.group()
 def library() -> None:
-    """List and remove the documents in the library."""
+    """List and remove what the library holds."""
 
 
 @library.command("list")
@@ -41,6 +41,17 @@ def remove(documents: tuple[str, ...]) -> None:
     with open_library() as db:
         entries = Entries(db)
         entries.remove(*[_named(entries, name).id for name in documents])
+
+
+@library.command()
+def clean() -> None:
+    """Erase the pages that interrupted conversions left, and any backup from an upgrade."""
+    from pageloom.library.backups import delete_backups
+    from pageloom.library.database import open_library
+    from pageloom.library.documents import erase_leftovers
+
+    with open_library() as db:
+        click.echo(f"Pages erased: {erase_leftovers(db)}. Backups deleted: {delete_backups()}.")
 
 
 @click.command()

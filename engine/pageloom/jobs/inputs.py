@@ -11,6 +11,7 @@ from pathlib import Path
 from pageloom.errors import UsageError
 from pageloom.export.formats import FORMATS, PICTURE_FOLDER_SUFFIX, output_paths
 from pageloom.jobs.outcomes import REPORT_NAME
+from pageloom.platform_files import reachable, usable_name
 from pageloom.sources.files import SUFFIXES, full_path
 
 NO_INPUTS = "the folder holds no PDF or image"
@@ -51,7 +52,7 @@ def plan(inputs: Sequence[Path], output: Path | None) -> list[Job]:
 
 def import_job(result: Path, original: Path | None, output: Path | None) -> Job:
     stem = original.stem if original else _RESULT_ENDING.sub("", result.stem) or result.stem
-    return Job(original or result, output or Path(), Path(stem), result=result)
+    return Job(original or result, output or Path(), usable_name(Path(stem)), result=result)
 
 
 def check_folders(inputs: Sequence[Path], output: Path, formats: Sequence[str]) -> None:
@@ -61,15 +62,16 @@ def check_folders(inputs: Sequence[Path], output: Path, formats: Sequence[str]) 
 
 def kept_apart(jobs: Sequence[Job]) -> list[Job]:
     """No two files get one name, even where the file system ignores case."""
+    jobs = [replace(job, place=usable_name(job.place)) for job in jobs]
     wanted = Counter(_key(job.place) for job in jobs if not job.excuse)
     taken = {key for key, count in wanted.items() if count == 1}
     planned = []
     for job in jobs:
         if wanted[_key(job.place)] > 1 and not job.excuse:
-            place, copy = job.place.parent / job.source.name, 1
+            place, copy = job.place.parent / usable_name(Path(job.source.name)), 1
             while _key(place) in taken:
                 copy += 1
-                place = job.place.parent / f"{job.source.name}-{copy}"
+                place = job.place.parent / usable_name(Path(f"{job.source.name}-{copy}"))
             taken.add(_key(place))
             job = replace(job, place=place)
         planned.append(job)
@@ -92,8 +94,8 @@ def _in_folder(folder: Path, output: Path | None) -> list[Job]:
 def _walk(folder: Path, output: Path | None, errors: list[OSError]) -> Iterator[Job]:
     among_outputs = output is not None and folder.resolve() == output.resolve()
     seen = set()
-    for parent, folders, names in os.walk(folder, onerror=errors.append):
-        here = Path(parent)
+    for parent, folders, names in os.walk(reachable(folder), onerror=errors.append):
+        here = folder / Path(parent).relative_to(reachable(folder))
         seen.add(os.path.realpath(here))
         folders[:] = sorted(name for name in folders if not _holds_outputs(here / name, output))
         # A junction on Windows is no link to Python, and can make a loop as well.

@@ -51,8 +51,8 @@ def open_input(path: Path, result: Path | None, password: str | None, tools: Too
 
 
 def stored_for(db: Database, source: Source, tools: Tools, pages: list[int]) -> StoredDocument:
-    identity = (source.origin.sha256, tools.reader.name, pages)
-    return StoredDocument(db, hashlib.sha256(repr(identity).encode()).hexdigest())
+    manner = hashlib.sha256(repr((tools.reader.name, pages)).encode()).hexdigest()
+    return StoredDocument(db, f"{source.origin.sha256[:32]}-{manner[:32]}")
 
 
 def read(

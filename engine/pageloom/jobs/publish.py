@@ -2,9 +2,10 @@
 
 import os
 import secrets
+import stat
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -12,42 +13,58 @@ import psutil
 
 from pageloom.errors import InTheWayError, OutputError
 from pageloom.library.outputs import OutputRecord
+from pageloom.platform_files import cause_of, reachable, replace_file
 
 
 def check_targets(paths: Sequence[Path], record: OutputRecord, overwrite: bool) -> None:
     """Fail now what would fail after all the pages were read."""
     for path in paths:
-        with _writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=path.parent).close()
+        with _writing(path) as target:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=target.parent).close()
             _check_replaceable(path, record, overwrite)
 
 
 def publish(files: Mapping[Path, bytes], record: OutputRecord, overwrite: bool) -> None:
     """Write every file beside its target, and rename them only once all are whole."""
     staged: dict[Path, Path] = {}
+    modes: dict[Path, int] = {}
     try:
         for path, data in files.items():
-            with _writing(path):
-                _sweep(path.parent)
-                if path.is_file() and path.read_bytes() == data:
+            with _writing(path) as target:
+                _sweep(target.parent)
+                if target.is_file() and target.read_bytes() == data:
                     continue
                 _check_replaceable(path, record, overwrite)
-                path.parent.mkdir(parents=True, exist_ok=True)
-                staged[path] = path.with_name(f".pageloom-{os.getpid()}-{secrets.token_hex(6)}.part")
-                with staged[path].open("xb") as file:
-                    file.write(data)
-                    file.flush()
-                    os.fsync(file.fileno())
+                target.parent.mkdir(parents=True, exist_ok=True)
+                staged[path] = target.with_name(f".pageloom-{os.getpid()}-{secrets.token_hex(6)}.part")
+                modes[path] = _write_privately(staged[path], data)
         for path, part in staged.items():
             record.announce(path, files[path])
-            with _writing(path):
-                part.replace(path)
+            with _writing(path) as target:
+                _set_mode(part, target.stat().st_mode if target.exists() else modes[path])
+                replace_file(part, target)
             record.confirm(path, files[path])
     finally:
         for part in staged.values():
             if part.exists():
                 part.unlink()
+
+
+def _write_privately(part: Path, data: bytes) -> int:
+    """Returns the mode that a new file would have had there."""
+    with part.open("xb") as file:
+        usual = os.fstat(file.fileno()).st_mode
+        _set_mode(part, 0o600)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    return usual
+
+
+def _set_mode(path: Path, mode: int) -> None:
+    with suppress(OSError):  # memory sticks and some shares have no modes
+        path.chmod(stat.S_IMODE(mode) | stat.S_IWUSR)
 
 
 @cache
@@ -67,19 +84,20 @@ def _is_running(process: int) -> bool:
 
 
 def _check_replaceable(path: Path, record: OutputRecord, overwrite: bool) -> None:
-    if path.is_dir():
+    target, original = reachable(path), reachable(Path(record.origin.path))
+    if target.is_dir():
         raise OutputError(f"cannot write {path}: it is a folder")
-    if path.exists() and Path(record.origin.path).is_file() and path.samefile(record.origin.path):
+    if target.exists() and original.is_file() and target.samefile(original):
         raise OutputError(f"cannot write {path}: it is the original; choose another folder")
-    if not overwrite and os.path.lexists(path) and (objection := record.objection(path)):
+    if not overwrite and os.path.lexists(target) and (objection := record.objection(path)):
         raise InTheWayError(f"{path} {objection}")
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _writing(path: Path) -> Iterator[Path]:
     try:
-        yield
+        yield reachable(path)
     except FileExistsError as error:
         raise OutputError(f"cannot write {path}: {error.filename} is not a folder") from error
     except OSError as error:
-        raise OutputError(f"cannot write {path}: {error.strerror}") from error
+        raise OutputError(f"cannot write {path}: {cause_of(error)}") from error

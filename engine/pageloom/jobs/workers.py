@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import sqlite3
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -159,6 +160,10 @@ class _Forwarder(logging.Handler):
 def _serve(connection: Connection, background: bool) -> None:
     global _parent
     _parent = connection
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a dump of a crash would hold the document
     multiprocessing.current_process().daemon = False  # or it could have no helpers
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on
     Thread(target=_die_with_parent, daemon=True).start()

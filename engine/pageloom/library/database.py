@@ -3,12 +3,14 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from pageloom.errors import LibraryError
 from pageloom.home import home_folder
+from pageloom.library.backups import back_up
 from pageloom.library.migrations import migrate
 
 
@@ -34,10 +36,10 @@ def open_library() -> Iterator[Database]:
     try:
         with closing(sqlite3.connect(path, timeout=60)) as connection:
             db = Database(connection, execute_plugins=False)
-            migrate(db)
+            db.executescript("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY")
+            migrate(db, before=partial(back_up, path))
             with suppress(sqlite3.OperationalError):  # another process is switching it at this moment
                 db.enable_wal()
-            db.execute("PRAGMA secure_delete = ON")
             yield db
     except sqlite3.Error as error:
         raise LibraryError(f"the library {path} cannot be used: {error}") from error

@@ -19,7 +19,7 @@ class StoredDocument:
     """Pages alone are a conversion under way; with a row in `documents`, it is finished."""
 
     db: Database
-    id: str
+    id: str  # the file's hash, a hyphen, and a hash of how it was read
 
     def readings(self, with_pictures: bool = True, besides: Container[int] = ()) -> list[PageReading]:
         query = "SELECT number, reading FROM pages WHERE document = ? ORDER BY number"
@@ -63,14 +63,32 @@ class StoredDocument:
                     self.commit_page(reading)
 
     def delete_unless_kept(self) -> None:
-        unused = "NOT EXISTS (SELECT 1 FROM entries WHERE :id IN (reading, pending))"
-        for table, column in (("pages", "document"), ("pictures", "document"), ("documents", "id")):
-            self.db.execute(f"DELETE FROM {table} WHERE {column} = :id AND {unused}", {"id": self.id})
+        """And what interrupted conversions of the same file left, with other pages or another reader."""
+        _delete_unkept(self.db, self.id.partition("-")[0])
 
     def discard_unless_kept(self) -> None:
         with self.db.atomic():
             self.delete_unless_kept()
         empty_log(self.db)
+
+
+def erase_leftovers(db: Database) -> int:
+    """The pages of interrupted conversions. Returns how many there were."""
+    with db.atomic():
+        count = _delete_unkept(db, "")
+    empty_log(db)
+    return count
+
+
+def _delete_unkept(db: Database, prefix: str) -> int:
+    for table, column in (("documents", "id"), ("pictures", "document"), ("pages", "document")):
+        deleted = db.execute(
+            f"DELETE FROM {table} WHERE {column} BETWEEN :prefix AND :prefix || '~' AND {column} NOT IN"
+            " (SELECT reading FROM entries WHERE reading NOT NULL"
+            " UNION SELECT pending FROM entries WHERE pending NOT NULL)",
+            {"prefix": prefix},
+        )
+    return deleted.rowcount
 
 
 class StoredPictures(Mapping[str, bytes]):

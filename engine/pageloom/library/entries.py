@@ -12,6 +12,7 @@ from sqlite_utils import Database
 from pageloom.document.tree import printable
 from pageloom.errors import LibraryError
 from pageloom.library import search
+from pageloom.library.backups import delete_backups
 from pageloom.library.database import empty_log
 from pageloom.library.documents import StoredDocument
 
@@ -138,6 +139,7 @@ class Entries:
                         StoredDocument(self.db, reading).delete_unless_kept()
             search.purge(self.db)
         empty_log(self.db)
+        delete_backups()
 
 
 def _stored(value: object) -> object:

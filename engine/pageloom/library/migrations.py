@@ -1,6 +1,7 @@
 """The library's format. Add a migration for each change; never edit a released one."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 
 from sqlite_utils import Database, Migrations
@@ -68,14 +69,23 @@ def format_2(db: Database) -> None:
         )
 
 
-def migrate(db: Database, steps: Migrations = migrations) -> None:
-    version = db.execute("PRAGMA user_version").fetchone()[0]
+def _version(db: Database) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(
+    db: Database, steps: Migrations = migrations, before: Callable[[int], None] = lambda version: None
+) -> None:
+    """`before` is given the old format, if there is one that is about to change."""
+    version = _version(db)
     if version > FORMAT_VERSION:
         raise LibraryError(f"the library has format {version}, from a newer Pageloom; upgrade to open it")
     if steps.pending(db):
         # The write lock comes first, so two processes that start together do not both migrate.
         db.execute("BEGIN IMMEDIATE")
         try:
+            if 0 < (version := _version(db)) < FORMAT_VERSION:
+                before(version)
             steps.apply(db)
         except BaseException:
             db.rollback()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pageloom.document.tree import Origin
+from pageloom.platform_files import reachable
 
 if TYPE_CHECKING:  # the command line need not wait for it
     from sqlite_utils import Database
@@ -22,6 +23,7 @@ class OutputRecord:
     def objection(self, path: Path) -> str | None:
         """Why the existing file is not ours to replace, if it is not."""
         rows = list(self.db.table("outputs").rows_where("path_hash = ?", [path_hash(path)]))
+        path = reachable(path)
         if not rows or path.is_symlink() or not path.is_file():
             return "exists and was not written by Pageloom"
         content = content_hash(path.read_bytes())

@@ -3,9 +3,14 @@
 import hashlib
 import os
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedReader
 from pathlib import Path
 
+from pageloom import limits
 from pageloom.errors import InputError
+from pageloom.platform_files import cause_of, reachable
 
 SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif", ".tif", ".tiff"})
 
@@ -15,17 +20,26 @@ def full_path(path: Path) -> Path:
     return Path(os.path.realpath(path.parent)) / path.name
 
 
-def read_file(path: Path) -> bytes:
-    try:
-        if not stat.S_ISREG(path.stat().st_mode):  # a pipe or a device could keep us waiting for ever
-            raise InputError("not a regular file")
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot be opened: {error.strerror}") from error
-    if not data:
-        raise InputError("the file is empty")
-    return data
+def read_file(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
+    with _opened(path, limit) as file:
+        return file.read()
 
 
 def file_hash(path: Path) -> str:
-    return hashlib.sha256(read_file(path)).hexdigest()
+    with _opened(path, limits.FILE_BYTES) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextmanager
+def _opened(path: Path, limit: int) -> Iterator[BufferedReader]:
+    try:
+        status = reachable(path).stat()
+        if not stat.S_ISREG(status.st_mode):  # a pipe or a device could keep us waiting for ever
+            raise InputError("not a regular file")
+        if not status.st_size:
+            raise InputError("the file is empty")
+        limits.check(status.st_size, limit, "the file", "bytes")
+        with reachable(path).open("rb") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"cannot be opened: {cause_of(error)}") from error

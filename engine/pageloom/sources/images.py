@@ -9,7 +9,11 @@ import pillow_heif
 import pymupdf
 from PIL import Image, ImageOps, TiffImagePlugin
 
+from pageloom import limits
+from pageloom.sources.page import MOST_PIXELS
+
 pillow_heif.register_heif_opener()
+Image.MAX_IMAGE_PIXELS = limits.IMAGE_PIXELS  # Pillow refuses only twice that
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "HEIF", "TIFF")
 _ASSUMED_DPI = 200.0
@@ -21,8 +25,13 @@ class ImageFile:
         with warnings.catch_warnings(action="ignore"):
             self._image = Image.open(file, formats=_FORMATS)
             self._frames = self._page_frames()
+            limits.check(len(self._frames), limits.PAGES, "the image", "pages")
+            for frame in self._frames:
+                self._image.seek(frame)
+                limits.check(
+                    self._image.width * self._image.height, limits.IMAGE_PIXELS, "the image", "pixels"
+                )
             if len(self._frames) == 1:
-                self._image.seek(self._frames[0])
                 self._image.load()  # so that a file cut short fails as a file
 
     @property
@@ -47,7 +56,7 @@ class ImageFile:
         return pages or [0]
 
     def as_pdf(self, index: int) -> pymupdf.Document:
-        self._add_page(document := pymupdf.open(), index, lossy=False)
+        self._add_page(document := pymupdf.open(), index, lossy=False, whole_size=False)
         return document
 
     def as_one_pdf(self) -> pymupdf.Document:
@@ -57,14 +66,17 @@ class ImageFile:
             self._add_page(document, index, lossy=self._image.format in ("JPEG", "MPO", "HEIF"))
         return document
 
-    def _add_page(self, document: pymupdf.Document, index: int, lossy: bool) -> None:
+    def _add_page(self, document: pymupdf.Document, index: int, lossy: bool, whole_size: bool = True) -> None:
         with warnings.catch_warnings(action="ignore"):
             self._image.seek(self._frames[index])
             frame = _on_white(ImageOps.exif_transpose(self._image))
+        width, height = frame.size
+        if not whole_size and width * height > 2 * MOST_PIXELS:  # more than is ever looked at
+            frame = frame.reduce(2)
         dpi_x, dpi_y = (float(dpi) for dpi in self._image.info.get("dpi", (0, 0)))
         if not (dpi_x > 72 and dpi_y > 72):  # cameras write 72 whatever they show
             dpi_x = dpi_y = _ASSUMED_DPI
-        page = document.new_page(width=frame.width * 72 / dpi_x, height=frame.height * 72 / dpi_y)
+        page = document.new_page(width=width * 72 / dpi_x, height=height * 72 / dpi_y)
         if lossy:
             frame.save(file := io.BytesIO(), "JPEG", quality=92)
             page.insert_image(page.rect, stream=file.getvalue(), keep_proportion=False)

@@ -14,7 +14,7 @@ from pageloom.document.geometry import Box
 
 Pixels = NDArray[np.uint8]
 
-_MOST_PIXELS = 60_000_000
+MOST_PIXELS = 60_000_000
 _LONGEST_SIDE = 32_000  # OpenCV's geometric operations stop at 2**15
 
 
@@ -71,7 +71,7 @@ class PageView:
         """The scale, lowered as far as needed to keep a rendering within bounded memory."""
         area = area or self.bounds
         return min(
-            scale, math.sqrt(_MOST_PIXELS / max(area.area, 1)), _LONGEST_SIDE / max(area.width, area.height)
+            scale, math.sqrt(MOST_PIXELS / max(area.area, 1)), _LONGEST_SIDE / max(area.width, area.height)
         )
 
     def render(self, scale: float, area: Box | None = None) -> Pixels:

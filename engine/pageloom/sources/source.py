@@ -9,6 +9,7 @@ from pathlib import Path
 import pymupdf
 from PIL import Image, UnidentifiedImageError
 
+from pageloom import limits
 from pageloom.document.findings import Doubt, Finding
 from pageloom.document.reading import Bookmark
 from pageloom.document.tree import Origin
@@ -50,7 +51,10 @@ class Source:
         pymupdf.TOOLS.mupdf_warnings(reset=True)
         if isinstance(self.content, ImageFile):
             return PageView(self.content.as_pdf(number - 1)[0])
-        return PageView(self.content[number - 1])
+        page = self.content[number - 1]
+        for _, _, width, height, *_ in page.get_images():
+            limits.check(width * height, limits.EMBEDDED_PIXELS, "a picture on it", "pixels")
+        return PageView(page)
 
     def damage(self) -> str | None:
         """What was found broken since `page` was last called."""
@@ -86,7 +90,9 @@ def _open_image(data: bytes) -> ImageFile:
     except UnidentifiedImageError as error:
         raise InputError("not a PDF, nor a whole PNG, JPEG, WebP, HEIC or TIFF image") from error
     except Image.DecompressionBombError as error:
-        raise InputError(f"the image has over {2 * (Image.MAX_IMAGE_PIXELS or 0):,} pixels") from error
+        raise limits.exceeded(limits.IMAGE_PIXELS, "the image", "pixels") from error
+    except InputError:
+        raise
     except Exception as error:  # each decoder has its own types
         raise InputError(f"the image is truncated or damaged ({error})") from error
 
@@ -106,4 +112,5 @@ def _open_pdf(data: bytes, password: str | None) -> pymupdf.Document:
         raise PasswordError("wrong password")
     if not pdf.page_count:
         raise InputError("the PDF has no pages")
+    limits.check(pdf.page_count, limits.PAGES, "the PDF", "pages")
     return pdf

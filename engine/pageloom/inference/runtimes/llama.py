@@ -40,21 +40,21 @@ def _log(level: int, text: bytes, user_data: int) -> None:
 _LOG = llama.llama_log_callback(_log)
 llama.llama_log_set(_LOG, None)
 mtmd.mtmd_helper_log_set(_LOG, None)
+_LIBRARIES = Path(llama.__file__).parent / "lib"
+_ggml, _ggml_base = (libraries.load_shared_library(name, _LIBRARIES) for name in ("ggml", "ggml-base"))
+if not _ggml.ggml_backend_dev_count():  # a portable build; left alone, it would search the current folder
+    _ggml.ggml_backend_load_all_from_path(os.fsencode(_LIBRARIES))
 llama.llama_backend_init()
 
 
 def free_gpu_memory() -> int | None:
     """None if this build of llama.cpp has no GPU to offload to."""
-    ggml, base = (
-        libraries.load_shared_library(name, Path(llama.__file__).parent / "lib")
-        for name in ("ggml", "ggml-base")
-    )
-    ggml.ggml_backend_dev_by_type.restype = ctypes.c_void_p
-    device = ggml.ggml_backend_dev_by_type(_GPU_DEVICE)
+    _ggml.ggml_backend_dev_by_type.restype = ctypes.c_void_p
+    device = _ggml.ggml_backend_dev_by_type(_GPU_DEVICE)
     if not device:
         return None
     free, total = ctypes.c_size_t(), ctypes.c_size_t()
-    base.ggml_backend_dev_memory(ctypes.c_void_p(device), ctypes.byref(free), ctypes.byref(total))
+    _ggml_base.ggml_backend_dev_memory(ctypes.c_void_p(device), ctypes.byref(free), ctypes.byref(total))
     return free.value
 
 

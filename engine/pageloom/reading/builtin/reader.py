@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pageloom.document.geometry import Box
 from pageloom.document.reading import PageReading
+from pageloom.errors import InputError
 from pageloom.reading.builtin.blocks import finish, on_page
 from pageloom.reading.builtin.layout import lay_out
 from pageloom.reading.builtin.lines import LAYOUT
@@ -38,6 +39,8 @@ class BuiltinReader:
 def surveyed(source: Source, number: int, fonts: FontChecker) -> Survey:
     try:
         return survey_page(source, number, fonts)
+    except InputError as error:
+        return Survey(failed_page(number, LAYOUT, str(error)))
     except Exception as error:  # whatever breaks one page must not cost the others
         return Survey(failed_page(number, LAYOUT, " ".join(f"{type(error).__name__}: {error}".split())[:200]))
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from pageloom import limits
 from pageloom.document.tree import printable
 from pageloom.errors import InputError
 from pageloom.reading.imports import mineru, others
@@ -13,7 +14,6 @@ from pageloom.reading.imports.items import Result
 from pageloom.sources.files import read_file
 
 _PADDLE_PAGE = re.compile(r"(.*)_\d+_res\.json")
-_MOST_PAGES = 20_000
 _UNKNOWN = "not a result of MinerU, PaddleOCR-VL, GLM-OCR, Dolphin or MonkeyOCR"
 
 
@@ -43,14 +43,13 @@ def read_result(path: Path) -> Result:
     numbers = [page.number for page in result.pages]
     if not numbers or min(numbers) < 1 or len(set(numbers)) < len(numbers):
         raise InputError(f"it looks like a result of {tool}, but its pages are missing or numbered twice")
-    if max(*numbers, result.page_count) > _MOST_PAGES:
-        raise InputError(f"it has over {_MOST_PAGES:,} pages")
+    limits.check(max(*numbers, result.page_count), limits.PAGES, "it", "pages")
     return result
 
 
 def _json(path: Path) -> Any:  # noqa: ANN401
     try:
-        return json.loads(read_file(path), object_hook=_valid_text)
+        return json.loads(read_file(path, limits.RESULT_BYTES), object_hook=_valid_text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{_UNKNOWN}: {printable(path.name)} is not valid JSON ({error})") from error
 

@@ -3,6 +3,7 @@
 import re
 from itertools import product
 
+from pageloom import limits
 from pageloom.document.geometry import WHOLE_PAGE
 from pageloom.document.table import Cell, Table, count_header_rows
 from pageloom.reading.ovis.inline import parse_inline
@@ -27,6 +28,7 @@ def parse_table(source: str) -> Table | None:
             wanted = _extent("colspan", attributes)
             wide = next((n for n in range(1, wanted) if (number, column + n) in taken), wanted)
             taken.update(product(range(number, number + tall), range(column, column + wide)))
+            limits.check(len(rows) * (column + wide), limits.TABLE_CELLS, "a table", "cells")
             cells.append(Cell(number, column, parse_inline(content), 0, WHOLE_PAGE, tall, wide))
     if not cells:
         return None

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import product
 
+from pageloom import limits
 from pageloom.document.geometry import Box, union
 from pageloom.document.table import Cell, Table, count_header_rows
 from pageloom.document.text import is_number
@@ -48,6 +49,7 @@ class _Grid:
         self.ys = [box.top, *(cut.position for cut in rows), box.bottom]
         self.xs = [box.left, *(cut.position for cut in columns), box.right]
         self.height, self.width = len(rows) + 1, len(columns) + 1
+        limits.check(self.height * self.width, limits.TABLE_CELLS, "a table", "cells")
         slots = product(range(self.height), range(self.width))
         self.areas = {(row, column): _Area(row, column, row + 1, column + 1) for row, column in slots}
 
