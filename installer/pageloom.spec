@@ -20,7 +20,7 @@ found = Analysis(
     # python-docx finds its templates by way of its own source folders.
     module_collection_mode={"docx": "pyz+py"},
 )
-files = [entry for entry in found.binaries + found.datas if contents.is_wanted(entry[0])]
+files = contents.wanted(found.binaries + found.datas)
 notices = work / "NOTICES.txt"
 notices.write_text(notices_for(entry[1] for entry in files + found.pure), "utf-8")
 files.append((notices.name, str(notices), "DATA"))

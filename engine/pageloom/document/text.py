@@ -118,6 +118,13 @@ def join_lines(upper: Spans, lower: Spans) -> Spans:
     return coalesce([*upper, space_between(last, lower[0]), *lower])
 
 
+def joined_lines(lines: Iterable[Spans]) -> Spans:
+    spans: list[Span] = []
+    for line in lines:
+        spans[-3:] = join_lines(tuple(spans[-3:]), line)
+    return tuple(spans)
+
+
 def space_between(left: Span, right: Span) -> Span:
     """A space with only the styles that both sides share."""
     return Span(

@@ -14,7 +14,7 @@ from pageloom.document.text import (
     coalesce,
     direction,
     is_right_to_left,
-    join_lines,
+    joined_lines,
     plain,
     space_between,
 )
@@ -27,9 +27,7 @@ _CHINESE_LABEL = re.compile(r"第.+[章节節条條编篇分]")
 def flowing_text(rows: Sequence[Line]) -> Spans:
     words = words_of(rows)
     right_to_left = is_right_to_left(word.text for word in words)
-    spans: Spans = ()
-    for row in rows:
-        spans = spans[:-3] + join_lines(spans[-3:], _row_spans(row, right_to_left))
+    spans = joined_lines(_row_spans(row, right_to_left) for row in rows)
     if right_to_left and has_mirrored_brackets(plain(spans)):
         spans = tuple(replace(span, text=span.text.translate(MIRRORED)) for span in spans)
     return spans

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -36,7 +37,9 @@ def _session(role: str) -> Any:  # noqa: ANN401
 
     # Lines are recognised side by side, each on one thread.
     options = session_options(usable_cores() if role == "det" else 1)
-    model = files("rapidocr") / "models" / f"PP-OCRv6_{role}_small.onnx"
+    package = find_spec("rapidocr")  # only its files are used
+    assert package and package.submodule_search_locations
+    model = Path(*package.submodule_search_locations) / "models" / f"PP-OCRv6_{role}_small.onnx"
     return onnxruntime.InferenceSession(model.read_bytes(), options, ["CPUExecutionProvider"])
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 
-from pageloom.document.text import CJK, Span, Spans, coalesce, join_lines
+from pageloom.document.text import CJK, Span, Spans, coalesce, joined_lines
 
 _LONGEST_FORMULA = 2000
 _TEX = re.compile(r"[\\^_{}]")
@@ -76,10 +76,7 @@ _PARSER.inline.ruler.before("emphasis", "known_tag", _known_tag)
 
 
 def parse_inline(source: str) -> Spans:
-    spans: Spans = ()
-    for line in _lines(source.strip()):
-        spans = spans[:-3] + join_lines(spans[-3:], coalesce(line))
-    return spans
+    return joined_lines(map(coalesce, _lines(source.strip())))
 
 
 def _lines(source: str) -> Iterator[list[Span]]:
