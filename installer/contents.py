@@ -59,7 +59,11 @@ def llama_libraries() -> list[tuple[str, str]]:
 def wanted(entries: list[Entry]) -> list[Entry]:
     """Also without the system's libraries that only the unwanted files needed, such as all of GTK."""
     entries = [entry for entry in entries if not _UNWANTED.search(Path(entry[0]).as_posix())]
-    spare = {entry[0]: entry for entry in entries if entry[2] == "BINARY" and entry[1].startswith(("/lib", "/usr/lib"))}
+    spare = {
+        entry[0]: entry
+        for entry in entries
+        if entry[2] == "BINARY" and entry[1].startswith(("/lib", "/usr/lib"))
+    }
     kept = [entry for entry in entries if entry[0] not in spare or entry[0].startswith("libpython")]
     for _, source, kind in kept if spare else ():  # it grows meanwhile
         needed = get_imports(source) if kind in ("BINARY", "EXTENSION") else ()

@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from statistics import median
@@ -32,13 +33,15 @@ pathlib.Path(target).write_text(text, "utf-8")
 def measure(*arguments):
     """Seconds, and the peak of the resident bytes of all its processes together."""
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL)
+    ending = ThreadPoolExecutor(1).submit(process.wait)
     while True:
-        with suppress(psutil.TimeoutExpired):
-            assert process.wait(0.5) == 0, arguments
+        if wait([ending], 0.25).done:
+            assert process.returncode == 0, arguments
             return time.perf_counter() - start, peak
         with suppress(psutil.Error):
-            peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(True))))
+            first = psutil.Process(process.pid)
+            peak = max(peak, sum(each.memory_info().rss for each in (first, *first.children(True))))
 
 
 def ours(path, folder):
@@ -84,13 +87,17 @@ def repeated(files, pages, target):
 
 
 def start_up(folder):
-    page = repeated([SAMPLE], 1, folder / "page.pdf")
-    runs = [
-        (measure("-m", "pageloom", "--help")[0], ours(page, folder)[0], theirs(page, folder, False)[0])
-        for _ in range(5)
-    ]
-    help_s, own, other = map(median, zip(*runs, strict=True))
-    return {"help_s": help_s, "one_page_s": own, "peer": other, "ratio": own / other}
+    """With two pages of the sample. The chart needs the layout network."""
+    import pymupdf
+
+    figures = {"help_s": median(measure("-m", "pageloom", "--help")[0] for _ in range(5))}
+    for name, index in (("text_and_table", 1), ("chart", 0)):
+        (pdf := pymupdf.open(SAMPLE)).select([index])
+        pdf.save(page := folder / f"{name}.pdf")
+        runs = [(ours(page, folder)[0], theirs(page, folder, False)[0]) for _ in range(7)]
+        own, other = map(median, zip(*runs, strict=True))
+        figures |= {f"{name}_s": own, f"{name}_ratio": own / other}
+    return figures
 
 
 def scaling(files, folder):

@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 from click.core import ParameterSource
 
 from pageloom.cli import options
 from pageloom.errors import UsageError
-from pageloom.jobs.inputs import check_folders, import_job, plan
+from pageloom.jobs.inputs import Job, check_folders, import_job, plan
+from pageloom.jobs.request import Request
 from pageloom.jobs.watching import SETTLING, Arrivals
 
 
@@ -29,12 +30,10 @@ def convert(inputs: tuple[Path, ...], output: Path, report: bool | None, **rest:
 
     Exit status: 0 all converted or skipped, 1 some input or page failed, 2 wrong usage.
     """
-    from pageloom.cli.run import convert_all
-
     request = options.request_from(rest)
     check_folders(inputs, output, request.formats)
     reports = any(path.is_dir() for path in inputs) if report is None else report
-    raise SystemExit(0 if convert_all(plan(inputs, output), request, output if reports else None) else 1)
+    _convert_and_exit(plan(inputs, output), request, output if reports else None)
 
 
 @click.command()
@@ -73,11 +72,19 @@ def import_result(result: Path, original: Path | None, output: Path | None, **re
 
     Without -o, it goes into the library.
     """
-    from pageloom.cli.run import convert_all
-
     request = options.request_from(rest | {"reader": "builtin"})
     if output is None:
         if click.get_current_context().get_parameter_source("formats") is not ParameterSource.DEFAULT:
             raise UsageError("--to needs -o DIR")
         request = replace(request, formats=(), keep=True)
-    raise SystemExit(0 if convert_all([import_job(result, original, output)], request, None) else 1)
+    _convert_and_exit([import_job(result, original, output)], request, None)
+
+
+def _convert_and_exit(jobs: list[Job], request: Request, report_folder: Path | None) -> NoReturn:
+    from pageloom.jobs.workers import Worker
+
+    with Worker() as worker:
+        worker.start()  # it starts up while we import the rest
+        from pageloom.cli.run import convert_all
+
+        raise SystemExit(0 if convert_all(worker, jobs, request, report_folder) else 1)

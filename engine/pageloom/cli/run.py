@@ -20,10 +20,9 @@ from pageloom.jobs.watching import Arrivals
 from pageloom.jobs.workers import Worker
 
 
-def convert_all(jobs: Sequence[Job], request: Request, report_folder: Path | None) -> bool:
+def convert_all(worker: Worker, jobs: Sequence[Job], request: Request, report_folder: Path | None) -> bool:
     """Whether nothing failed."""
-    with Worker() as worker:
-        outcomes = list(_converted(Batch(worker, request), jobs))
+    outcomes = list(_converted(Batch(worker, request), jobs))
     counts = Counter(outcome.status for outcome in outcomes)
     if report_folder:
         click.echo(", ".join(f"{counts[status]} {status}" for status in Status))

@@ -31,8 +31,7 @@ class Batch:
 
     def _prepare(self) -> None:
         """Apart from any file, so that starting up does not count as a hang."""
-        if not self._worker.is_alive:
-            self._worker.run(partial(tasks.prepare, self._request.models))
+        self._worker.run(partial(tasks.prepare, self._request.models))
 
     def convert(self, job: Job, progress: Callable[[int, int], None]) -> Outcome:
         if job.problem or job.excuse:
@@ -48,7 +47,8 @@ class Batch:
                 traces.append(event)
 
         try:
-            self._prepare()
+            if not self._worker.is_alive:
+                self._prepare()
             return self._worker.run(
                 partial(tasks.convert, job, self._request), on_event, self._request.timeout
             )

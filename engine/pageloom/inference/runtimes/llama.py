@@ -44,7 +44,8 @@ mtmd.mtmd_helper_log_set(_LOG, None)
 _LIBRARIES = Path(llama.__file__).parent / "lib"
 # Elsewhere, those names are copies of the files that llama.cpp uses, which only its own handle reaches.
 _ggml, _ggml_base = (
-    libraries.load_shared_library(name if sys.platform == "win32" else "llama", _LIBRARIES) for name in ("ggml", "ggml-base")
+    libraries.load_shared_library(name if sys.platform == "win32" else "llama", _LIBRARIES)
+    for name in ("ggml", "ggml-base")
 )
 if not _ggml.ggml_backend_dev_count():  # a portable build; left alone, it would search the current folder
     _ggml.ggml_backend_load_all_from_path(os.fsencode(_LIBRARIES))

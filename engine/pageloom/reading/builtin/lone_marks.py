@@ -23,7 +23,7 @@ def lone_marks(pixels: Pixels, lines: Sequence[Box]) -> Iterator[tuple[Box, str 
     )
     stats = cv2.connectedComponentsWithStats(ink)[2][1:]
     fitting = stats[
-        (stats[:, 2:4].max(axis=1) > 0.2 * height)
+        (stats[:, 2:4].max(axis=1) > 0.13 * height)
         & (stats[:, 3] < 0.85 * height)
         & (stats[:, 2] < 1.2 * height)
     ]
@@ -44,9 +44,9 @@ def lone_marks(pixels: Pixels, lines: Sequence[Box]) -> Iterator[tuple[Box, str 
             continue
         box = Box(x - 2 * margin, row[0].top, x + width + 2 * margin, row[0].bottom)
         solid = area > 0.7 * width * tall
-        if solid and width > 2.5 * tall:
+        if solid and width > 1.9 * tall:
             yield box, "—" if width > 0.55 * height else "-"
-        elif solid and 0.75 < width / tall < 1.33:
+        elif solid and tall > 0.2 * height and 0.75 < width / tall < 1.33:
             if any(0 < line.left - mark.right < 2 * height for line in row):
                 yield box, "•"
         elif tall > 0.35 * height:

@@ -98,7 +98,7 @@ def _size_and_baseline(ink: Ink, text: str) -> tuple[float, float]:
     if len(CJK.findall(text)) > 0.3 * len(text):
         size, baseline = (bottom - top) / 0.92, bottom - 0.12 * (bottom - top)
     else:
-        baseline = top + int(np.flatnonzero(density[top:bottom] >= 0.3 * density.max())[-1]) + 1
+        baseline = top + int(np.flatnonzero(density[top:bottom] >= 0.3 * density[top:bottom].max())[-1]) + 1
         if not any(c in "gjpqyQJ,;()[]{}/|$@_" for c in text):
             baseline = bottom
         rises = any(c.isupper() or c.isdigit() or c in "bdfhijklt" for c in text)

@@ -40,6 +40,7 @@ def nest(blocks: list[Block], stated: dict[str, int]) -> dict[str, int]:
     _settle_letters(headings)
     _settle_capitals(headings)
     names = Counter(squeeze(block.text) for block in blocks)
+    latest: dict[object, _Heading] = {}  # of each pattern
     path: list[_Heading] = []  # the last heading and its ancestors
     for heading, upcoming in zip(headings, _next_subsections(headings), strict=True):
         if heading.stated:
@@ -50,12 +51,22 @@ def nest(blocks: list[Block], stated: dict[str, int]) -> dict[str, int]:
             )
         else:
             depth = max(_depth(heading, path), _depth_of_parent(upcoming, path) if not heading.parts else 0)
+        depth = _beside_forerunner(heading, latest.get(heading.pattern), path, depth)
+        latest[heading.pattern] = heading
         heading.has_sibling = depth < len(path)
         del path[depth:]
         heading.level = depth + 1
         if not CONTENTS_TITLE.fullmatch(heading.block.text):  # a contents list has no subsections
             path.append(heading)
     return {heading.block.id: heading.level for heading in headings}
+
+
+def _beside_forerunner(heading: _Heading, earlier: _Heading | None, path: list[_Heading], depth: int) -> int:
+    """ "28." stays level with "27.", whatever unnumbered heading has come between them."""
+    if heading.stated or earlier is None or not _counts_on(heading, earlier):
+        return depth
+    between = path[earlier.level - 1 : depth]
+    return earlier.level - 1 if between and not any(other.number for other in between) else depth
 
 
 def _settle_capitals(headings: list[_Heading]) -> None:
