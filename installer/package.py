@@ -71,6 +71,8 @@ def for_windows(work: Path, stem: Path) -> None:
     values["ICON"] = work / "icons" / "pageloom.ico"
     run(
         "makensis",
+        "-INPUTCHARSET",
+        "UTF8",
         *(f"-D{name}={value}" for name, value in values.items()),
         HERE / "windows" / "pageloom.nsi",
     )

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pageloom.reading.reader import Reader
     from pageloom.sources.source import Source
 
-_MOST_HELPERS = 3  # with which all processes together stay under 3 GB
+_MOST_HELPERS = 2  # with which all processes together stay under 3 GB
 _SPARE_BYTES = 600_000_000  # each helper holds a copy of the file
 _PAGES_A_HELPER = 4
 

@@ -1,5 +1,6 @@
 """Runs engine code in another process, so that a crash or a hang costs only the task at hand."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -160,11 +161,7 @@ class _Forwarder(logging.Handler):
 def _serve(connection: Connection, background: bool) -> None:
     global _parent
     _parent = connection
-    if sys.platform != "win32":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a dump of a crash would hold the document
-    multiprocessing.current_process().daemon = False  # or it could have no helpers
+    _set_up_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on
     Thread(target=_die_with_parent, daemon=True).start()
     _log.addHandler(_Forwarder())
@@ -176,6 +173,16 @@ def _serve(connection: Connection, background: bool) -> None:
     with suppress(EOFError, BrokenPipeError, ConnectionError):
         while True:
             tell(_attempt(connection.recv()))
+
+
+def _set_up_process() -> None:
+    multiprocessing.current_process().daemon = False  # or it could have no helpers
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # its idle threads spin from the moment it loads
+    gc.set_threshold(50_000)  # imports and pages make many objects, and few cycles
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a dump of a crash would hold the document
 
 
 def _attempt(task: Callable[[], object]) -> _Finished:

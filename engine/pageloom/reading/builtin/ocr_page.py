@@ -23,7 +23,7 @@ from pageloom.sources.page import PageView, Pixels
 _SCALE = 3.5  # pixels to a unit: about 250 dpi
 _DETECTION_SCALE = 1.9
 _SMALLEST_DETECTED = 15  # pixels of line height, below which the detector starts to miss lines
-_TILE, _TILE_OVERLAP = 2400, 200
+_TILE, _TILE_OVERLAP = 1700, 200
 _LEAST_SKEW = 0.15  # degrees
 
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import combinations, pairwise
 from statistics import median
 
 from pageloom.document.geometry import Box
@@ -20,6 +20,8 @@ _MATHS_FONT = re.compile(
     r"math|^[CL]M(MI|SY|EX)|^MT(MI|SY|EX|-?Extra)|^MS[AB]M|symbol|stix|euclid", re.IGNORECASE
 )
 _OPERATOR = re.compile("[=≈≠≤≥≡∝∑∏∫√∂∇∞∈⊂⊆∪∩\ufffd¼\U0001d400-\U0001d7ff]")
+_EQUATION_NUMBER = re.compile(r"[(（][A-Z]?\d{1,3}([-.]\d{1,3})?[a-z]?[)）]")
+_PROGRAM = re.compile(r"==|[;{]$|://|\w/\w+/\w")
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _PROSE_WIDTH = 13  # ems
 _MOST_LINES = 400
@@ -39,18 +41,21 @@ def plain_rows(lines: list[Line], ink: Ink, images: list[Box], style: PageStyle)
         return None
     prose = [line.box for line in body if line.box.width > _PROSE_WIDTH * line.size]
     row_of = {line: [line] for line in lines}
-    tabular = {round(line.baseline) for line in body if _holds_columns(line)}
+    gaps = [line.box for line in body if _holds_columns(line)]
     for left, right in _neighbours(lines):
         if style.has_in_margin(left.box) and not _is_badge(left, right, style):
             continue
         if _stand_in_columns(left, right, prose) and not _is_labelled(left, right):
             continue
-        if (len(row_of[left]) == 1 and _is_labelled(left, right)) or _run_on(left, right, style):
+        if _EQUATION_NUMBER.fullmatch(right.text):
+            return None
+        belongs = (len(row_of[left]) == 1 and _is_labelled(left, right)) or _run_on(left, right, style)
+        if not belongs:
+            gaps.append(left.box._replace(left=left.box.right, right=right.box.left))
+        if belongs or _is_stretched(left, right):
             row_of[left] += row_of[right]
             row_of[right] = row_of[left]
-        else:
-            tabular.add(round(left.baseline))
-    if len(tabular) > 1:
+    if any(_are_stacked(a, b) for a, b in combinations(gaps, 2)):
         return None
     rows = {id(parts): parts for parts in row_of.values()}.values()
     return [
@@ -75,11 +80,23 @@ def is_fully_ruled(draft: Draft, ink: Ink) -> bool:
 
 def _may_be_formula(line: Line) -> bool:
     text = line.text
-    if not _OPERATOR.search(text, 1):
+    if not _OPERATOR.search(text, 1) or (text.isascii() and _PROGRAM.search(text)):
         return False
     is_set_as_maths = any(_MATHS_FONT.search(word.face.font) or word.face.italic for word in line.words)
     worded = sum(map(len, _WORD.findall(text))) / len(text)
     return worded < (0.5 if is_set_as_maths else 0.2) and not is_code([line])
+
+
+def _are_stacked(a: Box, b: Box) -> bool:
+    """As the gaps in two rows of a table are. One row alone is a signature line, or the like."""
+    return a.overlap_x(b) > 0 and 0.5 * a.height < abs(a.center_y - b.center_y) < 12 * a.height
+
+
+def _is_stretched(left: Line, right: Line) -> bool:
+    """Justified text can have spaces that are wider than a gutter."""
+    return (
+        abs(right.words[0].run - left.words[-1].run) <= 1 and right.box.left - left.box.right < 3 * left.size
+    )
 
 
 def _holds_columns(line: Line) -> bool:
@@ -105,9 +122,13 @@ def _stand_in_columns(left: Line, right: Line, prose: list[Box]) -> bool:
         return False
     gutter = max(median(box.right for box in before), left.box.right)
     after = [box for box in prose if gutter < box.left < right.box.right]
-    widths = [box.width for box in before + after]
-    full = sum(width > 0.85 * max(widths) for width in widths)
-    return len(after) > 2 and full > 0.7 * len(widths)
+    if len(after) < 3:
+        return False
+    sides = [sorted(box.width for box in side) for side in (before, after)]
+    are_alike = abs(median(sides[0]) - median(sides[1])) < 0.15 * median(sides[0])
+    return all(
+        side[len(side) // 3] > (0.8 if are_alike else 0.9) * side[len(side) * 9 // 10] for side in sides
+    )
 
 
 def _is_labelled(left: Line, right: Line) -> bool:
