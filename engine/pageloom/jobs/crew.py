@@ -97,12 +97,9 @@ def _delivered(share: _Share) -> PageReading:
 
 def _help(worker: Worker, original: Original, share: _Share) -> None:
     try:
-        if share.waiting:
-            worker.run(partial(_open, original))
+        if share.waiting and worker.run(partial(_can_open, original)):
             for page in share.take():
                 share.done.put(worker.run(partial(_read, original, page)))
-    except InputError:
-        pass  # the file has gone or changed, and the worker has the only true copy
     except Exception as error:
         share.done.put(error)
     if worker.is_alive:
@@ -113,8 +110,12 @@ def _warm_up() -> None:
     import_module("pageloom.reading.builtin.reader")
 
 
-def _open(original: Original) -> None:
-    opened(original)
+def _can_open(original: Original) -> bool:
+    try:
+        opened(original)
+    except InputError:  # it has gone or changed, and the worker has the only true copy
+        return False
+    return True
 
 
 @cache

@@ -1,5 +1,6 @@
 """Runs engine code in another process, so that a crash or a hang costs only the task at hand."""
 
+import ctypes
 import gc
 import logging
 import multiprocessing
@@ -24,6 +25,7 @@ from pageloom.errors import HangError, LibraryError, PageloomError, WorkerError
 Result = TypeVar("Result")
 
 _log = logging.getLogger("pageloom")
+_SET_PARENT_DEATH_SIGNAL = 1
 _sending = Lock()
 _parent: Connection | None = None
 
@@ -45,7 +47,7 @@ class _Logged:
 
 
 class Worker:
-    """One process, started when needed and again after it was lost. It is for one thread at a time."""
+    """One process, started when needed and again after it was lost. It is for one thread, which must outlast it."""
 
     def __init__(self, background: bool = False) -> None:
         """A worker in the `background` gives way to the user's programs."""
@@ -183,6 +185,8 @@ def _set_up_process() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a dump of a crash would hold the document
+    if sys.platform == "linux":  # which works even while native code hangs
+        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
 
 
 def _attempt(task: Callable[[], object]) -> _Finished:
