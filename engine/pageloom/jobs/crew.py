@@ -97,7 +97,7 @@ def _delivered(share: _Share) -> PageReading:
 
 def _help(worker: Worker, original: Original, share: _Share) -> None:
     try:
-        if share.waiting and worker.run(partial(_can_open, original)):
+        if len(share.waiting) > 0 and worker.run(partial(_can_open, original)):
             for page in share.take():
                 share.done.put(worker.run(partial(_read, original, page)))
     except Exception as error:

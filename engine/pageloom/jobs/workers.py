@@ -47,7 +47,7 @@ class _Logged:
 
 
 class Worker:
-    """One process, started when needed and again after it was lost. It is for one thread, which must outlast it."""
+    """One process, started when needed and again when lost. It is for one thread, which must outlast it."""
 
     def __init__(self, background: bool = False) -> None:
         """A worker in the `background` gives way to the user's programs."""
