@@ -9,6 +9,7 @@ text, with the built-in reading as its draft. The tokenizer stands in for the mo
 import argparse
 import json
 import random
+import re
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -52,6 +53,18 @@ class Replay(LlamaRuntime):
     def _piece(self, token):
         return None if token is None else b"x"
 
+    def _decode(self, tokens, position, answers):
+        self.end = position + len(tokens)
+        super()._decode(tokens, position, answers)
+
+    def plain_step(self, count=50):
+        """The seconds that one token takes without guesses, after all that was last written."""
+        start = time.perf_counter()
+        for _ in range(count):
+            self._decode([7], self.end, 1)
+            self._choose(None, -1)
+        return (time.perf_counter() - start) / count
+
     def seconds(self, tokens, draft="", image=None):
         """Of decoding alone, or with an image of all before it."""
         self.script, times = iter(tokens), [time.perf_counter()]
@@ -75,24 +88,36 @@ def acceptance(tokens, draft):
     return np.array([steps, tried, len(tokens) - steps])
 
 
-def replay(model, pages, most_tokens):
+def true_text(page):
+    """With its tables as the model writes them: on one line, and with no header tags."""
+    return re.sub(
+        r"(?s)<table.*?</table>",
+        lambda table: re.sub(r"(</?t)h\b", r"\1d", re.sub(r"\s*\n\s*|</?t(head|body)>", "", table[0])),
+        page.with_suffix(".truth.md").read_text("utf-8"),
+    )
+
+
+def replay(model, pages):
     texts, counts = [], np.zeros(3)
     for path in pages:
         (reading,) = BuiltinReader().read(open_source(path), [1])
-        tokens = model.encode(path.with_suffix(".truth.md").read_text("utf-8"))[:most_tokens]
+        tokens = model.encode(true_text(path))
         texts.append((tokens, draft_of(reading.blocks)))
         counts += acceptance(tokens, model.encode(texts[-1][1]))
     total = sum(len(tokens) for tokens, _ in texts)
-    drafted = sum(model.seconds(tokens, draft) for tokens, draft in texts) / total
-    plain = bad = 0.0
-    for tokens, draft in texts:  # in turns, so that both meet the same noise
+    drafted = plain = bad = 0.0
+    for path, (tokens, draft) in zip(pages, texts, strict=True):  # in turns, so that all meet the same noise
         shuffled = " ".join(random.Random(0).sample(words := draft.split(), len(words)))
-        plain += model.seconds(tokens[:60]) / len(tokens[:60]) / len(texts)
-        bad += model.seconds(tokens[:60], shuffled[::-1][:200] + shuffled) / len(tokens[:60]) / len(texts)
+        with_bad_draft = model.seconds(tokens[:100], shuffled) / len(tokens[:100])
+        first, aided = model.plain_step(), model.seconds(tokens, draft)
+        unaided = len(tokens) * (first + model.plain_step()) / 2  # a step slows evenly as the reply grows
+        bad += with_bad_draft / first / len(pages)
+        drafted, plain = drafted + aided / total, plain + unaided / total
+        print(f"{path.name}: {len(tokens)} tokens, {unaided / aided:.2f} times as fast", flush=True)
     print("replay", json.dumps({
         "tokens": total, "accepted": round(counts[2] / counts[1], 3), "tokens_a_step": round(total / counts[0], 2),
         "plain_tokens_per_s": round(1 / plain, 1), "speed_up": round(plain / drafted, 2),
-        "shuffled_draft_cost": round(bad / plain, 3),
+        "shuffled_draft_cost": round(bad, 3),
     }), flush=True)  # fmt: skip
     return plain
 
@@ -157,14 +182,13 @@ if __name__ == "__main__":
     parser.add_argument("tokenizer")
     parser.add_argument("--replay", type=Path, nargs="+", required=True)
     parser.add_argument("--route", type=Path, nargs="*", default=[])
-    parser.add_argument("--most-tokens", type=int, default=500, help="of each page")
     options = parser.parse_args()
     if not (folder := options.scratch / "ovis").exists():
         folder.mkdir(parents=True)
         make_weights("ovis", folder)
         make_gguf("ovis", folder)
     model = Replay(inspect_folder(folder).gguf, tokenizers.Tokenizer.from_file(options.tokenizer))
-    token_seconds = replay(model, options.replay, options.most_tokens)
+    token_seconds = replay(model, options.replay)
     if options.route:
         route(model, options.route, token_seconds)
     batch_on_gpu(folder)

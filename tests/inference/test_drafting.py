@@ -5,17 +5,17 @@ from pageloom.inference.drafting import Drafter, cpu_cost
 TEXT = random.Random(0).choices(range(3000), k=800)
 
 
-def cost_of(draft):
+def cost_of(draft, text=TEXT):
     """Of writing the text, against writing it without a draft."""
     drafter, guessed, cost = Drafter(draft, cpu_cost), [], 0
-    for token in TEXT:
+    for token in text:
         drafter.follow(token)
         if guessed[:1] == [token]:
             del guessed[0]
         else:
             guessed = list(drafter.guess())
             cost += cpu_cost(len(guessed))
-    return cost / len(TEXT)
+    return cost / len(text)
 
 
 def test_the_place_is_found_again_after_slips_gaps_and_moves():
@@ -38,3 +38,8 @@ def test_a_bad_draft_is_hardly_tried():
     shuffled = random.Random(1).sample(TEXT, len(TEXT))
     every_third_wrong = [token if index % 3 else 0 for index, token in enumerate(TEXT)]
     assert [cost_of(draft) < 1.02 for draft in ([], shuffled, every_third_wrong)] == [True] * 3
+
+
+def test_a_reply_that_repeats_itself_is_its_own_draft():
+    rows = [token for cell in TEXT[100:130] for token in (*TEXT[:20], cell)]
+    assert cost_of([], rows) < 0.7

@@ -16,6 +16,8 @@ from pageloom.sources.page import Pixels
 
 Ink = NDArray[np.uint8]
 
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
+
 
 @dataclass(eq=False)
 class OcrLine:
@@ -170,9 +172,8 @@ def _with_raised_mark(
     if not raised:
         return [word]
     cut = word.box.left + word.box.width * shapes[-raised][0] / ink.shape[1]
-    mark = Word(
-        word.text[-raised:], word.box._replace(left=cut), word.baseline - 0.35 * word.size, 0.65 * word.size
-    )
+    digits = word.text[-raised:].translate(_LOWERED)  # or they would be raised twice
+    mark = Word(digits, word.box._replace(left=cut), word.baseline - 0.35 * word.size, 0.65 * word.size)
     mark.face = Face(raised=True)
     mark.reader, mark.run, mark.confidence = OCR, word.run, word.confidence
     word.text, word.box = word.text[:-raised], word.box._replace(right=cut)
