@@ -107,7 +107,7 @@ def replay(model, pages):
     total = sum(len(tokens) for tokens, _ in texts)
     drafted = plain = bad = 0.0
     for path, (tokens, draft) in zip(pages, texts, strict=True):  # in turns, so that all meet the same noise
-        shuffled = " ".join(random.Random(0).sample(words := draft.split(), len(words)))
+        shuffled = "".join(random.Random(0).sample(draft, len(draft)))
         with_bad_draft = model.seconds(tokens[:100], shuffled) / len(tokens[:100])
         first, aided = model.plain_step(), model.seconds(tokens, draft)
         unaided = len(tokens) * (first + model.plain_step()) / 2  # a step slows evenly as the reply grows
