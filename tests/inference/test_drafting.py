@@ -40,6 +40,7 @@ def test_a_bad_draft_is_hardly_tried():
     assert [cost_of(draft) < 1.02 for draft in ([], shuffled, every_third_wrong)] == [True] * 3
 
 
-def test_a_reply_that_repeats_itself_is_its_own_draft():
+def test_a_reply_that_repeats_itself_is_a_second_draft():
     rows = [token for cell in TEXT[100:130] for token in (*TEXT[:20], cell)]
-    assert cost_of([], rows) < 0.7
+    assert cost_of(TEXT[500:], rows) < 0.7
+    assert cost_of([], rows) == 1

@@ -69,12 +69,14 @@ class _Trail:
 class Drafter:
     """It follows every token, guessed or not, so a bad draft shows itself without being tried.
 
-    The reply so far is a second draft, as formulas and table rows repeat themselves.
+    The reply so far is a second draft, as formulas and table rows repeat themselves. Without a first
+    there are no guesses at all, since not every model can take one back.
     """
 
     def __init__(self, draft: Sequence[int], cost: StepCost) -> None:
         self._draft, self._reply, self._cost = _Trail(draft), _Trail(()), cost
         self._recent: tuple[int, ...] = ()
+        self._may_guess = bool(draft)
 
     def follow(self, token: int) -> None:
         self._recent = (*self._recent, token)[-_CONTEXT:]
@@ -83,6 +85,8 @@ class Drafter:
         self._reply.extend(token)
 
     def guess(self) -> Sequence[int]:
+        if not self._may_guess:
+            return []
         return max(self._draft.offer(self._cost), self._reply.offer(self._cost))[1]
 
 
