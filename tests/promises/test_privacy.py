@@ -90,6 +90,26 @@ def test_a_window_session_stays_off_the_network(tmp_path):
     assert network_calls(trace) == []
 
 
+def test_telemetry_is_off_before_onnxruntime_loads_and_no_socket_is_opened(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("""
+import os, sys
+def watch(event, arguments):
+    if event == "import" and arguments[0].startswith("onnxruntime"):
+        print("telemetry off:", os.environ["ORT_DISABLE_TELEMETRY"], flush=True)
+    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"):
+        os._exit(9)
+sys.addaudithook(watch)
+""")
+    command = [sys.executable, "-m", "pageloom", "convert", SAMPLE, "-o", tmp_path, "--to", ",".join(FORMATS)]
+    environment = os.environ | {
+        "ORT_DISABLE_TELEMETRY": "0",
+        "PYTHONPATH": str(tmp_path),
+    }  # for the worker too
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert set(re.findall(r"telemetry off: (\d)", done.stdout)) == {"1"}
+
+
 def use_the_window(folder):
     from PySide6.QtWidgets import QApplication
 
