@@ -21,7 +21,6 @@ import tokenizers
 from model_cost import SIZES, make_gguf, make_weights
 from PIL import Image
 
-from pageloom.inference.drafting import Drafter, cpu_cost
 from pageloom.inference.files.folder import inspect_folder
 from pageloom.inference.protocol import Request
 from pageloom.inference.qwen import TOKEN_SIDE
@@ -32,6 +31,7 @@ from pageloom.reading.ovis.reader import OvisReader
 from pageloom.reading.ovis.writing import draft_of
 from pageloom.sources.source import open_source
 from pageloom_resources import SAMPLE
+from stepping import guess_counts
 
 VOCABULARY = SIZES["ovis"][1]["vocab_size"]
 
@@ -77,15 +77,8 @@ class Replay(LlamaRuntime):
 
 def acceptance(tokens, draft):
     """Steps, tokens guessed, and of those the ones that stood."""
-    drafter, guessed, steps, tried = Drafter(draft, cpu_cost), [], 0, 0
-    for token in tokens:
-        drafter.follow(token)
-        if guessed[:1] == [token]:
-            del guessed[0]
-        else:
-            guessed = list(drafter.guess())
-            steps, tried = steps + 1, tried + len(guessed)
-    return np.array([steps, tried, len(tokens) - steps])
+    counts = guess_counts(tokens, draft)
+    return np.array([len(counts), sum(counts), len(tokens) - len(counts)])
 
 
 def true_text(page):

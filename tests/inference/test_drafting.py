@@ -1,21 +1,14 @@
 import random
 
-from pageloom.inference.drafting import Drafter, cpu_cost
+from pageloom.inference.drafting import cpu_cost
+from stepping import guess_counts
 
 TEXT = random.Random(0).choices(range(3000), k=800)
 
 
 def cost_of(draft, text=TEXT):
     """Of writing the text, against writing it without a draft."""
-    drafter, guessed, cost = Drafter(draft, cpu_cost), [], 0
-    for token in text:
-        drafter.follow(token)
-        if guessed[:1] == [token]:
-            del guessed[0]
-        else:
-            guessed = list(drafter.guess())
-            cost += cpu_cost(len(guessed))
-    return cost / len(text)
+    return sum(map(cpu_cost, guess_counts(text, draft))) / len(text)
 
 
 def test_the_place_is_found_again_after_slips_gaps_and_moves():

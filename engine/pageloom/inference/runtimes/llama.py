@@ -146,15 +146,14 @@ class LlamaRuntime:
         guessed: list[int] = []  # decoded ahead, and not yet borne out
         with ExitStack() as owned:
             prompt_length, start = self._prefill(request, owned)
-            grammar, most = (
-                self._grammar(request, owned),
-                min(request.max_tokens, self._context_size - prompt_length),
-            )
+            grammar = self._grammar(request, owned)
+            most = min(request.max_tokens, self._context_size - prompt_length)
             while reply.stop is None:
-                if (
-                    self._cancel.is_set() or len(reply.tokens) >= most
-                ):  # after a cancel, no logit is to be trusted
-                    reply.stop = Stop.CANCELLED if self._cancel.is_set() else Stop.LENGTH
+                if self._cancel.is_set():  # whatever was computed since is not to be trusted
+                    reply.stop = Stop.CANCELLED
+                    break
+                if len(reply.tokens) >= most:
+                    reply.stop = Stop.LENGTH
                     break
                 token, probability = self._choose(grammar, -1 - len(guessed))
                 if (piece := self._piece(token)) is None:
