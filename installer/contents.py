@@ -18,13 +18,14 @@ _UNWANTED = re.compile(
     # Newer graphics drivers and font settings need the system's own.
     r"^lib(stdc\+\+|gcc_s|fontconfig|freetype|cuda)\.so"
     r"|PySide6/.*(Qml|Quick|Pdf|VirtualKeyboard|[Ee]gl[Ff][Ss]|libqvnc|libqgtk3|linuxfb|/tls/|/networkinformation/|/generic/)"
-    r"|mupdf-devel|layout/resources/onnx/(?!feature_imf1|layout_rf2.4.1\+imf1|table_grid_model_v4_ep)"
+    r"|mupdf-devel"
     r"|^libQt6EglF|PySide6/.*translations/(?!qtbase_(en|zh_CN))"
 )
 
 LEFT_OUT = [
     "pageloom.inference.runtimes.hugging_face", "pageloom_training", "torch", "transformers", "tkinter",
-    "rapidocr", "readline", "pymupdf4llm", "onnxruntime.transformers", "PySide6.QtNetwork", "pip",
+    "rapidocr", "readline", "pymupdf4llm", "pymupdf.layout", "onnxruntime.transformers",
+    "PySide6.QtNetwork", "pip",
 ]  # fmt: skip
 
 
@@ -32,12 +33,11 @@ def hidden_imports() -> list[str]:
     """Those that are imported by name."""
     packages = (*_OURS, "huggingface_hub", "rich._unicode_data")
     found = [name for package in packages for name in collect_submodules(package) if name not in LEFT_OUT]
-    return [*found, "pymupdf.layout", "spellchecker", "ziamath.fonts", "ziafont.fonts"]
+    return [*found, "spellchecker", "ziamath.fonts", "ziafont.fonts"]
 
 
 def data_files() -> list[tuple[str, str]]:
     chosen = {
-        "pymupdf": ["layout/**/*.onnx", "layout/**/*.yaml"],
         "rapidocr": ["models/PP-OCRv6_*_small.onnx"],
         "spellchecker": [f"resources/{language}.json.gz" for language in LANGUAGES],
         **dict.fromkeys(("pageloom_resources", "docx", "latex2mathml", "ziamath", "ziafont")),

@@ -6,6 +6,8 @@ from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
 
+from pageloom_resources import LAYOUT_WEIGHTS
+
 _ROOT = Path(__file__).parent.parent
 _IMPORT = re.compile(r"^\s*from (pageloom[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _WORDING = {"pageloom.messages", "pageloom.errors"}  # results hold codes, not sentences
@@ -22,7 +24,7 @@ LIBRARIES = {
     "onnxruntime": ("onnxruntime",),
     "PIL": ("pillow",),
     "pillow_heif": ("pillow-heif",),
-    "pymupdf": ("pymupdf", "pymupdf-layout"),
+    "pymupdf": ("pymupdf",),
     "rapidfuzz": ("rapidfuzz",),
     "rapidocr": ("rapidocr",),
     "spellchecker": ("pyspellchecker",),
@@ -36,12 +38,13 @@ LIBRARIES = {
 
 @cache
 def fingerprint(*modules: str) -> str:
-    """Of these modules, all of ours that they import, and the versions of the libraries that those use."""
+    """Of these modules, all of ours that they import, and the libraries and weights that those use."""
     if not _source(__name__):  # every reader would then pass for every other
         raise RuntimeError("Pageloom was installed without its source files")
     text = "".join(source for _, source in sorted(sources_behind(*modules).items()))
     versions = [_version(name) for word, names in LIBRARIES.items() if word in text for name in names]
-    return hashlib.sha256(repr((text, versions)).encode()).hexdigest()[:16]
+    weights = LAYOUT_WEIGHTS.read_bytes() if "LAYOUT_WEIGHTS" in text else b""
+    return hashlib.sha256(repr((text, versions)).encode() + weights).hexdigest()[:16]
 
 
 def sources_behind(*modules: str) -> dict[str, str]:

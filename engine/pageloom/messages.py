@@ -95,6 +95,8 @@ class Code(Enum):
     ROW_LEFT_OUT = "The first row here was left out as a repeated header, but it differs from the header."
     CROSSES_GUTTER = "Text that is printed side by side was read across. Check what belongs together."
     ALIGNED_FIGURES = "These figures are printed in a column, but were not read as a table."
+    TABLE_UNSURE = "It is unclear where some rows or columns of this table begin and end."
+    PAIRS_UNSURE = "It is unclear which value goes with which label here."
     RULED_LIKE_TABLE = "This is ruled like a table, but was not read as one."
     HEADINGS_IN_A_ROW = "These headings stand side by side. Check that what is under each stays with it."
     FIGURE_OF_TEXT = "This was kept as a figure, but it is mostly text, perhaps a table or a form."

@@ -1,8 +1,10 @@
 """Pageloom beside PyMuPDF's `to_markdown` on the same files, each as a fresh process.
 
     python tests/benchmarks/peer.py OUTPUT_FOLDER [--digital PDF...] [--scans FILE...] [--start-up] [--long PDF...]
+        [--many PDF...]
 
 Each side's Markdown stays in the folder, to be scored. `--long` repeats its files to 200 and to 2,000 pages.
+`--many` converts its files in one call, beside LiteParse without OCR, which must be installed.
 Run it where only Pageloom is installed: sqlite-utils imports pandas if it finds it.
 """
 
@@ -27,6 +29,12 @@ import pathlib, sys, pymupdf, pymupdf4llm
 source, target, ocr = sys.argv[1:]
 text = pymupdf4llm.to_markdown(source, header=False, footer=False, table_output="html", use_ocr=bool(ocr))
 pathlib.Path(target).write_text(text, "utf-8")
+"""
+LITE_PEER = """
+import pathlib, sys, liteparse
+parser = liteparse.LiteParse(ocr_enabled=False, output_format="markdown", quiet=True)
+for path in map(pathlib.Path, sys.argv[2:]):
+    (pathlib.Path(sys.argv[1]) / f"{path.stem}.md").write_text(parser.parse(path).text, "utf-8")
 """
 
 
@@ -87,7 +95,7 @@ def repeated(files, pages, target):
 
 
 def start_up(folder):
-    """With two pages of the sample. The chart needs the layout network."""
+    """With two pages of the sample."""
     import pymupdf
 
     figures = {"help_s": median(measure("-m", "pageloom", "--help")[0] for _ in range(5))}
@@ -114,6 +122,13 @@ def scaling(files, folder):
     }
 
 
+def many(files, folder):
+    (folder / "peer").mkdir(parents=True, exist_ok=True)
+    own, _ = measure("-m", "pageloom", "convert", *files, "-o", folder / "pageloom", "--again", "--overwrite")
+    other, _ = measure("-c", LITE_PEER, folder / "peer", *files)
+    return {"files": len(files), "seconds": own, "peer": other, "ratio": own / other}
+
+
 def report(name, figures):
     print(name, json.dumps({key: round(value, 2) for key, value in figures.items()}), flush=True)
 
@@ -121,7 +136,7 @@ def report(name, figures):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("output", type=Path)
-    for name in ("--digital", "--scans", "--long"):
+    for name in ("--digital", "--scans", "--long", "--many"):
         parser.add_argument(name, type=Path, nargs="+")
     parser.add_argument("--start-up", action="store_true")
     options = parser.parse_args()
@@ -134,5 +149,7 @@ if __name__ == "__main__":
             report("digital", compare(options.digital, options.output / "digital", ocr=False))
         if options.scans:
             report("scans", compare(options.scans, options.output / "scans", ocr=True))
+        if options.many:
+            report("many", many(options.many, options.output / "many"))
         if options.long:
             report("long", scaling(options.long, options.output))

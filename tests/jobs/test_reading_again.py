@@ -79,12 +79,11 @@ def test_a_part_is_kept_beside_the_whole_and_once(lease, tmp_path):
 def older_release(tmp_path):
     """Runs a copy of the engine whose reader differs in one line, and nothing else."""
     copy = shutil.copytree(Path(pageloom.__file__).parent, tmp_path / "older" / "pageloom")
-    glyphs = copy / "reading" / "builtin" / "text_layer" / "glyphs.py"
-    glyphs.write_text(
-        glyphs.read_text("utf-8")
-        + '\n_sound = decode\ndecode = lambda c, font: _sound(c.replace("u", "v"), font)\n',
-        "utf-8",
+    words = copy / "reading" / "builtin" / "text_layer" / "words.py"
+    fault = (
+        '\n_Word = Word\nWord = lambda text, *rest, **more: _Word(text.replace("u", "v"), *rest, **more)\n'
     )
+    words.write_text(words.read_text("utf-8") + fault, "utf-8")
     command = [sys.executable, "-m", "pageloom"]
     return lambda *arguments: subprocess.run([*command, *arguments], cwd=copy.parent, check=True)
 
@@ -190,7 +189,7 @@ def test_a_fingerprint_covers_what_a_reader_imports_and_no_more():
     behind = fingerprint.sources_behind(BuiltinReader.__module__)
     graph = grimp.build_graph("pageloom", include_external_packages=True, cache_dir=None)
     upstream = graph.find_upstream_modules(BuiltinReader.__module__) | {BuiltinReader.__module__}
-    ours = {name for name in upstream if name.startswith("pageloom") and not graph.find_children(name)}
+    ours = {name for name in upstream if name.startswith("pageloom.") and not graph.find_children(name)}
     assert behind.keys() == ours - {"pageloom.messages", "pageloom.errors"}
     assert not any(
         name.startswith(("pageloom.structure", "pageloom.export", "pageloom.jobs")) for name in behind
@@ -199,4 +198,5 @@ def test_a_fingerprint_covers_what_a_reader_imports_and_no_more():
         "msgspec",
         "psutil",
         "pageloom",
+        "pageloom_resources",
     }

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from pageloom.document.model.reading import Kind
@@ -69,3 +71,11 @@ def test_two_numbers_are_never_glued(row):
 def test_equal_rows_of_data_are_not_dropped_as_a_header():
     rows = [["Rent", "Monthly", "500"], ["Water", "Monthly", "40"]]
     assert grid(tables(structured([table(rows, 0)], [table(rows, 0)]))[0]) == rows + rows
+
+
+def test_a_column_that_is_empty_overleaf_shifts_no_amount():
+    upper = table([["Date", "Paid out", "Paid in", "Balance"], ["1 May", "12.00", "", "88.00"]])
+    lower = table([["2 May", "", "30.00", "118.00"], ["3 May", "", "2.00", "120.00"]], 0)
+    cells = tuple(replace(c, column=c.column - (c.column > 1)) for c in lower.table.cells if c.column != 1)
+    (merged,) = tables(structured([upper], [replace(lower, table=replace(lower.table, cells=cells))]))
+    assert grid(merged)[2:] == [["2 May", "", "30.00", "118.00"], ["3 May", "", "2.00", "120.00"]]

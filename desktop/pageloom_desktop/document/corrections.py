@@ -8,11 +8,12 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from pageloom.document.assembly.correcting import can_be, is_running_text
-from pageloom.document.assembly.flow import caption_of, flat_text
+from pageloom.document.assembly.flow import caption_of
 from pageloom.document.edits import blocks, headings
 from pageloom.document.model.edits import Change
 from pageloom.document.model.findings import Finding
 from pageloom.document.model.reading import FURNITURE, Kind
+from pageloom.document.model.text import flat_text
 from pageloom.document.model.tree import Node
 from pageloom_desktop.document.editors import TableDialog, TextDialog
 from pageloom_desktop.document.outline.alike import AlikeDialog, AlikeOffer

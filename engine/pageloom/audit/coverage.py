@@ -145,12 +145,15 @@ def _plain(text: str) -> str:
 def _characters(text: str) -> Counter[str]:
     """Accents may be printed apart from their letters."""
     apart = unicodedata.normalize("NFKD", squeeze(text).replace("ı", "i"))
-    return Counter(c for c in apart if unicodedata.category(c) not in ("Lm", "Mn"))
+    return Counter({c: n for c, n in Counter(apart).items() if unicodedata.category(c) not in ("Lm", "Mn")})
 
 
 def _numbers(text: str) -> Counter[str]:
     return Counter(
-        number for word in _plain(text).split() if direction(word) != "R" for number in _NUMBER.findall(word)
+        number
+        for word in _plain(text).split()
+        if not word.isalpha() and direction(word) != "R"
+        for number in _NUMBER.findall(word)
     )
 
 

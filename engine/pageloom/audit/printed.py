@@ -80,9 +80,12 @@ class PrintedPage:
 def grouped(words: list[PrintedWord], boxes: list[Box]) -> dict[int, list[PrintedWord]]:
     """By the index of the smallest box that holds each one's middle, or else by -1."""
     middles = np.array([(word.box.center_x, word.box.center_y) for word in words]).reshape(-1, 2)
-    owners = np.full(len(words), -1)
+    order = middles[:, 1].argsort()
+    (xs, ys), owners = middles[order].T.copy(), np.full(len(words), -1)
     for index in sorted(range(len(boxes)), key=lambda index: -boxes[index].area):
-        owners[((middles >= boxes[index][:2]) & (middles <= boxes[index][2:])).all(axis=1)] = index
+        left, top, right, bottom = boxes[index]
+        level = slice(ys.searchsorted(top), ys.searchsorted(bottom, "right"))
+        owners[order[level][(xs[level] >= left) & (xs[level] <= right)]] = index
     groups = defaultdict(list)
     for word, owner in zip(words, owners.tolist(), strict=True):
         groups[owner].append(word)

@@ -108,13 +108,16 @@ def _misfits(page: PrintedPage, block: Block, table: Table) -> Iterator[tuple[Co
         elif cell.row >= table.header_rows and _holds_spanned_rows(page, table, cell, rows):
             yield Code.CELL_OF_ROWS, page.place(cell.box)
     yield from ((Code.CELL_OF_ROWS, box) for box in _fused_rows(page, table, lines))
-    for word in (word for word in words if word.text and word.box.width > 6 * word.box.height):
+    long = (
+        word for word in words if word.box.width > 6 * word.box.height and any(map(str.isalpha, word.text))
+    )
+    for word in long:
         crossed = [
             box
             for box in boxes
             if box.top < word.box.center_y < box.bottom and box.overlap_x(word.box) > 2 * word.box.height
         ]
-        if len(crossed) > 1 and any(map(str.isalpha, word.text)) and not re.search(r"[._]{4}", word.text):
+        if len(crossed) > 1 and not re.search(r"[._]{4}", word.text):
             yield Code.LINE_CUT_BY_COLUMN, word.box
 
 

@@ -1,5 +1,6 @@
 """`pageloom convert`, `watch` and `import`."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
@@ -13,6 +14,8 @@ from pageloom.jobs.files.inputs import Job, check_folders, import_job, plan
 from pageloom.jobs.files.watching import SETTLING, Arrivals
 from pageloom.jobs.request import Request
 from pageloom.messages import Code
+
+_SMALL_FILE = 150_000  # bytes
 
 
 @click.command()
@@ -81,11 +84,20 @@ def import_result(result: Path, original: Path | None, output: Path | None, **re
     _convert_and_exit([import_job(result, original, output)], request, None)
 
 
+def _may_be_long(job: Job) -> bool:
+    """A worker that is not needed only slows down the start of the other."""
+    with suppress(OSError):
+        return job.source.stat().st_size > _SMALL_FILE
+    return False
+
+
 def _convert_and_exit(jobs: list[Job], request: Request, report_folder: Path | None) -> NoReturn:
     from pageloom.jobs.pool import Pool
 
     with Pool() as pool:
-        pool.start(max(len(jobs), 2))  # they get ready while we import the rest; one file may have many pages
+        pool.start(
+            max(len(jobs), 1 + any(map(_may_be_long, jobs[:1])))
+        )  # to get ready while we import the rest
         from pageloom.cli.run import convert_all
 
         raise SystemExit(0 if convert_all(pool, jobs, request, report_folder) else 1)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pageloom.document.assembly.flow import caption_of, flat_text, flow, unread_notice, with_marker
+from pageloom.document.assembly.flow import caption_of, flow, unread_notice, with_marker
 from pageloom.document.model.geometry import Box, union
 from pageloom.document.model.reading import VISUALS, Kind
 from pageloom.document.model.table import Cell, Table
+from pageloom.document.model.text import flat_text
 from pageloom.document.model.tree import Document, Node
 
 _TEXT_SIZE = 500  # characters after which a piece is closed, as in MinerU-Popo

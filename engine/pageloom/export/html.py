@@ -9,7 +9,6 @@ from xml.etree.ElementTree import tostring
 from pageloom.document.assembly.flow import (
     caption_of,
     captions_around,
-    flat_text,
     is_bullet,
     referred_footnotes,
     shown_spans,
@@ -19,7 +18,7 @@ from pageloom.document.assembly.flow import (
 from pageloom.document.model.reading import Kind
 from pageloom.document.model.table import Table
 from pageloom.document.model.table_html import rows_html
-from pageloom.document.model.text import Span, Spans, is_number
+from pageloom.document.model.text import Span, Spans, flat_text, is_number
 from pageloom.document.model.tree import Document, Node
 from pageloom.export.formats import Setting
 from pageloom.export.html_inline import escape, inline_html

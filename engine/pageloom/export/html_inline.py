@@ -29,7 +29,7 @@ def inline_html(spans: Spans, content: Callable[[Span], str]) -> str:
     """`content` gives the HTML of a span's text or formula."""
     output = ""
     for span in spans:
-        text = content(span)
+        text = content(span) if span.math else content(span).replace("\n", "<br>")
         for style, tag in TAGS.items():
             if getattr(span, style):
                 text = f"<{tag}>{text}</{tag}>"

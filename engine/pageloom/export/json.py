@@ -78,6 +78,13 @@ class Table(Struct):
     cells: list[Cell]
 
 
+class Pair(Struct):
+    """A label, without its colon, and its value. That of a blank is empty."""
+
+    label: str
+    value: str
+
+
 class Summary(Struct):
     """No part of the document's text. `by` is "extractive" or "model"."""
 
@@ -97,6 +104,7 @@ class Node(Struct, omit_defaults=True):
     marker: str = ""
     spans: tuple[Span, ...] = ()
     table: Table | None = None
+    pair: Pair | None = None
     picture: Annotated[str, Meta(description="A path relative to the JSON file.")] | None = None
     decided_by: tuple[str, ...] = ()
     summary: Summary | None = None
@@ -183,6 +191,7 @@ def _node(node: tree.Node, picture_folder: str, summaries: dict[str, tree.Summar
         marker=node.marker,
         spans=_styles(node.spans),
         table=_table(node.table) if node.table else None,
+        pair=Pair(*pair) if (pair := node.pair) else None,
         picture=f"{picture_folder}/{node.picture}" if node.picture else None,
         decided_by=node.decided_by,
         summary=Summary(summary.text, summary.by) if summary and summary.text else None,

@@ -16,7 +16,7 @@ from pageloom.document.assembly.flow import (
 )
 from pageloom.document.assembly.footnotes import mark_key
 from pageloom.document.model.reading import Kind
-from pageloom.document.model.text import Span, Spans, coalesce
+from pageloom.document.model.text import Span, Spans, coalesce, lines_of
 from pageloom.document.model.tree import Document, Node
 from pageloom.export.formats import Setting
 from pageloom.export.markdown_inline import escape, guard_start, latex, to_markdown
@@ -75,7 +75,7 @@ class _Writer:
             text = guard_start(self._text(node.spans))
             yield f"[^{self.labels[node.id]}]: {text}"
         else:
-            yield guard_start(self._text(with_marker(node)))
+            yield "  \n".join(guard_start(self._text(line)) for line in lines_of(with_marker(node)) if line)
 
     def _text(self, spans: Spans) -> str:
         return to_markdown(coalesce(spans), self.labels)

@@ -9,8 +9,8 @@ from typing import Any
 
 import pymupdf
 
-from pageloom.document.assembly.flow import flat_text
 from pageloom.document.model.reading import Block, Kind, Page
+from pageloom.document.model.text import flat_text
 from pageloom.document.model.tree import Document, Node
 from pageloom.errors import InputError
 from pageloom.export.formats import Setting

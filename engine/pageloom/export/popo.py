@@ -6,11 +6,12 @@ from typing import Any
 
 import msgspec
 
-from pageloom.document.assembly.flow import caption_of, flat_text
+from pageloom.document.assembly.flow import caption_of
 from pageloom.document.assembly.retyping import moved_positions
 from pageloom.document.model.reading import VISUALS, Kind
 from pageloom.document.model.table import Cell
 from pageloom.document.model.table_html import rows_html
+from pageloom.document.model.text import flat_text
 from pageloom.document.model.tree import Document, Node
 from pageloom.enrichment.chunks import Chunk, Section, node_text, sections, text_chunks, visual_chunks
 from pageloom.enrichment.summaries import Subject, section_subject, visual_subject

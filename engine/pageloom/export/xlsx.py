@@ -1,4 +1,4 @@
-"""The tables as a workbook: a list of them, then a sheet for each."""
+"""The tables as a workbook: a list of them, a sheet for each, and one for labels with their values."""
 
 import io
 import re
@@ -7,9 +7,10 @@ from functools import cache
 from typing import Any
 
 from xlsxwriter import Workbook
+from xlsxwriter.worksheet import Worksheet
 
 from pageloom.document.assembly.flow import caption_of
-from pageloom.document.assembly.table_numbers import CellNumber, decimal_point, numbers_in
+from pageloom.document.assembly.table_numbers import CellNumber, decimal_point, money_in, numbers_in
 from pageloom.document.model.reading import Kind
 from pageloom.document.model.table import Cell, Table, are_bold
 from pageloom.document.model.text import CJK, Span, Spans, coalesce, plain
@@ -21,6 +22,7 @@ from pageloom.messages import Code
 
 _MOST_CHARACTERS = 32_767
 _WIDEST = 50
+_LINE_HEIGHT = 15  # points
 _CELL = {"border": 1, "border_color": "#BFBFBF", "valign": "top", "text_wrap": True}
 _HEADER = _CELL | {"bold": True, "bg_color": "#EEF1F6"}
 _ASIDE = {"font_color": "#6B7280", "valign": "top", "align": "right"}
@@ -38,12 +40,17 @@ def render(document: Document, setting: Setting) -> bytes:
         book.add_list(document, names, [node for node, _ in tables])
         for name, (node, table) in zip(names, tables, strict=True):
             book.add_table(name, node, table, numbers_in(table, point))
+        book.add_pairs(document, point)
     return file.getvalue()
 
 
 def _sheet_name(number: int, node: Node) -> str:
     words = " ".join(re.findall(r"[\w.,-]+", caption_of(node))) or f"Page {node.blocks[0].page}"
     return f"{number} {words}".encode("utf-16-le")[:62].decode("utf-16-le", "ignore").strip()
+
+
+def _section_titles(document: Document) -> dict[str, str]:
+    return {node.id: s.titles[-1] for s in sections(document.body).walk() if s.path for node in s.contents}
 
 
 def _pages(node: Node) -> str:
@@ -74,18 +81,42 @@ class _Book:
     def _format(self, properties: dict[str, Any]) -> object:
         return self._formats(tuple(properties.items()))
 
-    def add_list(self, document: Document, names: list[str], nodes: list[Node]) -> None:
-        sheet = self._workbook.add_worksheet("Tables")
+    def _list_sheet(self, name: str, widths: dict[str, int]) -> Worksheet:
+        sheet = self._workbook.add_worksheet(name)
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
-        titles = {
-            node.id: s.titles[-1] for s in sections(document.body).walk() if s.path for node in s.contents
-        }
-        for column, (title, width) in enumerate(
-            (("Sheet", 34), ("Section", 45), ("Caption", 45), ("Source pages", 14))
-        ):
+        for column, (title, width) in enumerate(widths.items()):
             sheet.set_column(column, column, width)
             sheet.write_string(0, column, title, self._format(_HEADER))
+        return sheet
+
+    def add_pairs(self, document: Document, point: str | None) -> None:
+        pairs = [(node, pair) for node in document.walk() if (pair := node.pair)]
+        if not pairs:
+            return
+        sheet = self._list_sheet(
+            "Labels and values", {"Label": 34, "Value": 45, "Section": 45, "Source page": 14}
+        )
+        sheet.freeze_panes(1, 0)
+        titles = _section_titles(document)
+        for row, (node, pair) in enumerate(pairs, 1):
+            for column, text in enumerate((*pair, titles.get(node.id, ""))):
+                self._write(sheet, row, column, (Span(text),), _CELL)
+            if "\n" in pair.value:  # LibreOffice would not make room
+                sheet.set_row(row, _LINE_HEIGHT * (pair.value.count("\n") + 1))
+            if number := money_in(pair.value, point):
+                self._write_number(sheet, row, 1, number, _CELL)
+            sheet.write_number(row, 3, node.blocks[0].page, self._format(_ASIDE | {"num_format": '"page "0'}))
+
+    def _write_number(
+        self, sheet: Worksheet, row: int, column: int, number: CellNumber, style: dict[str, Any]
+    ) -> None:
+        value, shown = _stored(number)
+        sheet.write_number(row, column, value, self._format(style | {"num_format": shown}))
+
+    def add_list(self, document: Document, names: list[str], nodes: list[Node]) -> None:
+        sheet = self._list_sheet("Tables", {"Sheet": 34, "Section": 45, "Caption": 45, "Source pages": 14})
+        titles = _section_titles(document)
         for row, (name, node) in enumerate(zip(names, nodes, strict=True), 1):
             sheet.write_url(
                 row, 0, f"internal:'{name}'!A1", self._format(_CELL | {"font_color": "#1D4ED8"}), name
@@ -114,8 +145,7 @@ class _Book:
                 last = cell.row + cell.row_span - 1, cell.column + cell.column_span - 1
                 sheet.merge_range(cell.row, cell.column, *last, "", self._format(style))
             if number := numbers.get((cell.row, cell.column)):
-                value, shown = _stored(number)
-                sheet.write_number(cell.row, cell.column, value, self._format(style | {"num_format": shown}))
+                self._write_number(sheet, cell.row, cell.column, number, style)
             else:
                 self._write(sheet, cell.row, cell.column, cell.spans, style)
             if cell.column_span == 1:
@@ -138,7 +168,7 @@ class _Book:
             sheet.freeze_panes(table.header_rows, 0)
             sheet.repeat_rows(0, table.header_rows - 1)
 
-    def _write(self, sheet: Any, row: int, column: int, spans: Spans, style: dict[str, Any]) -> None:  # noqa: ANN401
+    def _write(self, sheet: Worksheet, row: int, column: int, spans: Spans, style: dict[str, Any]) -> None:
         """Always as text. The quote prefix keeps it text when the cell is edited."""
         runs = coalesce(
             Span(

@@ -221,7 +221,7 @@ def _serve(connection: Connection, background: bool) -> None:
 
 
 def _set_up_process(background: bool) -> None:
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # its idle threads spin from the moment it loads
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the other cores have workers of their own
     gc.set_threshold(50_000)  # imports and pages make many objects, and few cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on
     Thread(target=_die_with_parent, daemon=True).start()

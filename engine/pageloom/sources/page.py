@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pymupdf
@@ -19,13 +19,34 @@ Point = tuple[float, float]
 Rect = tuple[float, float, float, float]
 
 MOST_PIXELS = 60_000_000
-_FAR = 1e6  # points
+_EVERYWHERE = pymupdf.mupdf.FzRect(-1e6, -1e6, 1e6, 1e6)
+_PICTURES = ("fill-im", "fill-shade")
 _LONGEST_SIDE = 32_000  # OpenCV's geometric operations stop at 2**15
 
 
 def rounded(origin: Sequence[float]) -> Point:
     """As the key to a glyph, whichever way MuPDF was asked for it."""
     return round(origin[0], 1), round(origin[1], 1)
+
+
+class Picture(NamedTuple):
+    order: int  # in which it is painted, among everything
+    kind: str
+    rect: Rect
+
+
+class _PictureFinder(pymupdf.mupdf.FzDevice2):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self.has_found = False
+        self.use_virtual_fill_image()
+        self.use_virtual_fill_image_mask()
+        self.use_virtual_fill_shade()
+
+    def _note(self, *_: object) -> None:
+        self.has_found = True
+
+    fill_image = fill_image_mask = fill_shade = _note
 
 
 class Paint:
@@ -50,12 +71,37 @@ class Paint:
         return [xref for xref, kind, _ in self.page.annot_xrefs() if kind == pymupdf.PDF_ANNOT_WIDGET]
 
     @cached_property
-    def log(self) -> list[tuple[str, Rect]]:
-        return list(self.page.get_bboxlog())
+    def images(self) -> list[Picture]:
+        """Shadings among them. The log that has them is slow to make, and most pages have none."""
+        finder = _PictureFinder()
+        self.display_list.this.fz_run_display_list(
+            finder, pymupdf.mupdf.FzMatrix(), _EVERYWHERE, pymupdf.mupdf.FzCookie()
+        )
+        finder.fz_close_device()
+        log = self.page.get_bboxlog() if finder.has_found else ()
+        return [
+            Picture(order, kind, rect) for order, (kind, rect) in enumerate(log) if kind.startswith(_PICTURES)
+        ]
+
+    def text_page(self, flags: int) -> pymupdf.TextPage:
+        if self.page.rotation:
+            return self.page.get_textpage(flags=flags)
+        return pymupdf.TextPage(self.display_list.get_textpage(flags))
 
     @cached_property
     def drawings(self) -> list[dict[str, Any]]:
-        return list(self.page.get_cdrawings())
+        """Each with the `scissor` that clips it, or None."""
+        paths, scissors = [], {}
+        for path in self.page.get_cdrawings(extended=True):
+            level = path["level"]
+            if path["type"] == "clip":
+                scissors[level + 1] = path["scissor"]
+            elif path["type"] == "group":
+                scissors[level + 1] = scissors.get(level)
+            else:
+                path["scissor"] = scissors.get(level)
+                paths.append(path)
+        return paths
 
     @cached_property
     def text(self) -> list[dict[str, Any]]:
@@ -111,6 +157,8 @@ class PageView:
 
     def place(self, rect: Rect) -> Box:
         (a, b, c, d, e, f), (left, top, right, bottom) = self.coefficients, rect
+        if not (b or c) and a > 0 and left <= right and top <= bottom:
+            return Box(a * left + e, d * top + f, a * right + e, d * bottom + f)
         xs = [a * x + c * y + e for x in (left, right) for y in (top, bottom)]
         ys = [b * x + d * y + f for x in (left, right) for y in (top, bottom)]
         return Box(min(xs), min(ys), max(xs), max(ys))
@@ -132,8 +180,7 @@ class PageView:
     @cached_property
     def images(self) -> list[Box]:
         """Shadings among them."""
-        drawn = (rect for kind, rect in self.paint.log if kind.startswith(("fill-im", "fill-shade")))
-        return [self.place(rect).clipped(self.bounds) for rect in drawn]
+        return [self.place(image.rect).clipped(self.bounds) for image in self.paint.images]
 
     def affordable(self, scale: float, area: Box | None = None) -> float:
         """The scale, lowered as far as needed to keep a rendering within bounded memory."""
@@ -148,9 +195,8 @@ class PageView:
         whole = self.paint.display_list.this
         paint.display_list = pymupdf.DisplayList(mupdf.FzDisplayList(whole.fz_bound_display_list()))
         recorder = mupdf.fz_new_list_device(paint.display_list.this)
-        everywhere = mupdf.FzRect(-_FAR, -_FAR, _FAR, _FAR)
-        culler = mupdf.fz_new_culling_device_with_rects(recorder, 1, everywhere)
-        whole.fz_run_display_list(culler, mupdf.FzMatrix(), everywhere, mupdf.FzCookie())
+        culler = mupdf.fz_new_culling_device_with_rects(recorder, 1, _EVERYWHERE)
+        whole.fz_run_display_list(culler, mupdf.FzMatrix(), _EVERYWHERE, mupdf.FzCookie())
         culler.fz_close_device()
         return replace(self, paint=paint)
 

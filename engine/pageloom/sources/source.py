@@ -55,6 +55,7 @@ class Source:
     document_starts: tuple[int, ...] = ()  # in a portfolio: the first pages of its later files
     _warnings: list[str] = field(default_factory=list, repr=False)  # set aside since `page` was last called
     _hidden: dict[int, HiddenText] = field(default_factory=dict, repr=False)  # of each page, once it is off
+    _latest: dict[int, PageView] = field(default_factory=dict, repr=False)  # by its number
 
     @property
     def page_count(self) -> int:
@@ -66,20 +67,26 @@ class Source:
 
     def page(self, number: int) -> PageView:
         """As if it were the first: MuPDF would draw pictures from its cache, and report damage once."""
-        pymupdf.TOOLS.store_shrink(100)
-        pymupdf.TOOLS.mupdf_warnings(reset=True)
+        warnings = pymupdf.TOOLS.mupdf_warnings(reset=True)
+        is_clean = bool(self._latest) and not any(view.paint.images for view in self._latest.values())
+        if warnings or any(self._warnings) or not is_clean:  # or else its fonts need not be loaded again
+            pymupdf.TOOLS.store_shrink(100)
         self._warnings.clear()
+        self._latest.clear()
         if isinstance(self.content, ImageFile):
             return PageView.of(self.content.as_pdf(number - 1)[0])
         return _view(self.content, number)
 
     def visible_page(self, number: int) -> PageView:
         """With only the text that shows. What was taken off is in the view's `hidden`."""
+        if number in self._latest:  # as when it is audited after being read
+            return self._latest[number]
         view = self.page(number)
         if number not in self._hidden:
             view = with_exact_syllables(without_hidden_text(view))
             self._hidden[number] = view.hidden
-        return replace(view, hidden=self._hidden[number])
+        self._latest[number] = replace(view, hidden=self._hidden[number])
+        return self._latest[number]
 
     @contextmanager
     def other_page(self, number: int) -> Iterator[PageView]:
@@ -97,7 +104,10 @@ class Source:
 
     def damage(self) -> str | None:
         """What was found broken since `page` was last called."""
-        lost = _LOST_CONTENT.search("\n".join([*self._warnings, pymupdf.TOOLS.mupdf_warnings(reset=True)]))
+        self._warnings.append(pymupdf.TOOLS.mupdf_warnings(reset=True))
+        lost = _LOST_CONTENT.search("\n".join(self._warnings))
+        if lost:
+            self._latest.clear()  # so that another reading meets the damage too
         return lost[0] if lost else None
 
 

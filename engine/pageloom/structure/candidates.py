@@ -47,7 +47,11 @@ def continuation_candidates(context: Context) -> Iterator[TextPair]:
     """Each text with the next of its kind and size, past figures, footnotes and notes in the margin."""
     body = context.body
     for index, first in enumerate(body):
-        if first.kind not in (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.CODE) or not first.text:
+        if (
+            first.kind not in (Kind.PARAGRAPH, Kind.LIST_ITEM, Kind.CODE)
+            or not first.text
+            or _is_set_by_lines(first)
+        ):
             continue
         between: list[Block] = []
         for block in body[index + 1 : index + _LOOK_AHEAD]:
@@ -56,13 +60,19 @@ def continuation_candidates(context: Context) -> Iterator[TextPair]:
             if block.kind in _STEPPED_OVER or _is_set_apart(block, first):
                 between.append(block)
                 continue
-            if block.kind is (Kind.CODE if first.kind is Kind.CODE else Kind.PARAGRAPH) and block.text:
+            is_alike = block.kind is (Kind.CODE if first.kind is Kind.CODE else Kind.PARAGRAPH)
+            if is_alike and block.text and not _is_set_by_lines(block):
                 yield TextPair(first, block, tuple(between))
             break
     notes = [block for block in body if block.kind is Kind.FOOTNOTE]
     for first, second in pairwise(notes):
         if not second.marker and second.page - first.page <= 1 and _pages_follow(first, second, context):
             yield TextPair(first, second, ())
+
+
+def _is_set_by_lines(block: Block) -> bool:
+    """An address, or a label with its value."""
+    return block.kind is Kind.PARAGRAPH and (bool(block.label) or "\n" in block.text)
 
 
 def _pages_follow(first: Block, second: Block, context: Context) -> bool:

@@ -38,6 +38,11 @@ class Context:
         return {page: [b for b in blocks if b.kind not in FURNITURE] for page, blocks in self.by_page.items()}
 
     @cached_property
+    def uses(self) -> Counter[str]:
+        """How many blocks have each text."""
+        return Counter(block.text for block in self.body)
+
+    @cached_property
     def text_styles(self) -> set[tuple[object, ...]]:
         """The styles in which a fair part of the running text is set."""
         long = [b for b in self.body if b.kind in (Kind.PARAGRAPH, Kind.LIST_ITEM) and style_of(b).lines > 1]

@@ -395,6 +395,14 @@
         <translation>这些数字排成一列，但未被识别为表格。</translation>
     </message>
     <message>
+        <source>It is unclear where some rows or columns of this table begin and end.</source>
+        <translation>无法确定此表格某些行或列的起止位置。</translation>
+    </message>
+    <message>
+        <source>It is unclear which value goes with which label here.</source>
+        <translation>无法确定此处各个值对应哪个标签。</translation>
+    </message>
+    <message>
         <source>This is ruled like a table, but was not read as one.</source>
         <translation>此处的线条像是表格，但未被识别为表格。</translation>
     </message>

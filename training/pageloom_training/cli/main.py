@@ -8,6 +8,7 @@ import click
 from pageloom.cli.options import Commands
 from pageloom_training.cli.documents import documents
 from pageloom_training.cli.evaluate import evaluate
+from pageloom_training.cli.layout import layout
 from pageloom_training.cli.pages import pages
 from pageloom_training.cli.shared import EXISTING, output_option, show
 from pageloom_training.config import Quantization, load_config
@@ -16,11 +17,11 @@ from pageloom_training.files import write_json
 
 @click.group(
     cls=Commands,
-    commands=[pages, documents, evaluate],
+    commands=[pages, documents, evaluate, layout],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 def main() -> None:
-    """Adapt OvisOCR2 and MinerU-Popo to your own documents."""
+    """Adapt OvisOCR2 and MinerU-Popo to your own documents, or rebuild the layout network."""
 
 
 @main.command()

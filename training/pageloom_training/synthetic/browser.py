@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 import pymupdf
 from PIL import Image
-from playwright.sync_api import Error, Page, Route, sync_playwright
+from playwright.sync_api import Browser, Error, Page, Route, sync_playwright
 
 from pageloom.document.model.geometry import Box
 from pageloom.document.model.reading import Kind
@@ -111,7 +111,7 @@ class Renderer:
 
 
 @contextmanager
-def renderer() -> Iterator[Renderer]:
+def chromium() -> Iterator[Browser]:
     program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     if program is None:
         raise UsageError("synthetic pages need Chromium on the path")
@@ -119,6 +119,12 @@ def renderer() -> Iterator[Renderer]:
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=program, args=_QUIET) as browser,
     ):
+        yield browser
+
+
+@contextmanager
+def renderer() -> Iterator[Renderer]:
+    with chromium() as browser:
         page = browser.new_page(device_scale_factor=_SHARPNESS, viewport={"width": 900, "height": 1200})
         page.set_default_timeout(20_000)
         yield Renderer(page)

@@ -12,7 +12,7 @@ from pageloom.document.model.geometry import Box
 from pageloom.document.model.labels import FOOTNOTE_MARKER, LIST_MARKER
 from pageloom.document.model.reading import FURNITURE, VISUALS, Block, Kind
 from pageloom.document.model.structure import TableJoin
-from pageloom.document.model.text import Span, Spans, closed_up, coalesce, plain, sliced
+from pageloom.document.model.text import Span, Spans, closed_up, coalesce, on_one_line, plain, sliced
 
 
 class MisfitError(Exception):
@@ -117,7 +117,12 @@ class Corrector:
         spans = self._corrected(block.spans, change.before, change.after)
         if block.kind is Kind.UNREAD:
             block = replace(block, kind=Kind.PARAGRAPH, picture=None)
-        self._put(_marked(replace(block, spans=spans)))
+        (end,) = (
+            moved_positions(block.text, plain(spans), [len(block.label.rstrip()) - 1])
+            if block.label
+            else (-1,)
+        )
+        self._put(_marked(replace(block, spans=spans, label=plain(spans)[: end + 1].strip())))
 
     def _set_cell(self, change: edits.SetCell) -> None:
         block = self._find(change.block)
@@ -144,7 +149,12 @@ class Corrector:
         upper, lower = _divided_box(block, cut / len(text))
         kind = Kind.PARAGRAPH if block.kind is Kind.HEADING else block.kind
         rest = replace(
-            block, id=change.new_id, kind=kind, box=lower, spans=sliced(spans, len(text) - len(tail))
+            block,
+            id=change.new_id,
+            kind=kind,
+            box=lower,
+            spans=sliced(spans, len(text) - len(tail)),
+            label="",
         )
         editable.add(_marked(rest), editable.order.index(block.id) + 1)
         self._put(_marked(replace(block, box=upper, spans=sliced(spans, 0, len(head)))))
@@ -292,6 +302,8 @@ def _as_kind(block: Block, kind: Kind) -> Block:
     spans = (Span(block.all_text),) if block.table else block.spans
     if kind is Kind.HEADING and block.marker and is_bullet(block.marker):
         spans = sliced(spans, len(block.text) - len(block.text[len(block.marker) :].lstrip()))
+    if kind not in (Kind.PARAGRAPH, Kind.CODE) and block.kind is Kind.PARAGRAPH:
+        spans = on_one_line(spans)
     if Kind.CODE in (kind, block.kind):
         spans = coalesce(replace(span, code=kind is Kind.CODE) for span in spans)
     picture = block.picture if kind is Kind.FORMULA else None

@@ -7,12 +7,10 @@ from dataclasses import replace
 from pageloom.document.model.findings import FindingKind
 from pageloom.document.model.labels import BULLETS
 from pageloom.document.model.reading import Kind
-from pageloom.document.model.text import Span, Spans, coalesce
+from pageloom.document.model.text import Span, Spans, coalesce, flat_text
 from pageloom.document.model.tree import Document, Node
 
 _LEADER = re.compile(r"\s*(?:[.·…_‥]\s?){4,}\s*")
-_RAISED = str.maketrans("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
-_LOWERED = str.maketrans("0123456789+-−()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₍₎")
 
 
 def flow(nodes: Sequence[Node]) -> list[Node]:
@@ -72,21 +70,6 @@ def shown_spans(node: Node) -> Spans:
 
 def with_marker(node: Node) -> Spans:
     return coalesce((Span(f"{node.marker} " if node.marker else ""), *shown_spans(node)))
-
-
-def flat_text(spans: Spans) -> str:
-    """Without styles, but so that a raised 2 after 10 does not read as 102."""
-    return "".join(_flat(span) for span in spans)
-
-
-def _flat(span: Span) -> str:
-    if span.math:
-        return f"${span.text}$"
-    if span.struck:
-        return f"~~{span.text}~~"
-    if span.superscript or span.subscript:
-        return span.text.translate(_RAISED if span.superscript else _LOWERED)
-    return span.text
 
 
 def unread_notice(node: Node, document: Document) -> str:

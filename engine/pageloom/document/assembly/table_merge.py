@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from pageloom.document.model.geometry import Box
 from pageloom.document.model.structure import TableJoin
 from pageloom.document.model.table import Cell, Table
 
@@ -10,10 +12,10 @@ from pageloom.document.model.table import Cell, Table
 def merge_tables(first: Table, parts: Sequence[tuple[TableJoin, Table]]) -> Table:
     if not parts:
         return first
-    width = max(table.column_count for table in (first, *(table for _, table in parts)))
-    cells, height = _widened(first, width), first.row_count
+    widest = max((first, *(table for _, table in parts)), key=lambda table: table.column_count)
+    cells, height = _in_step(first, widest), first.row_count
     for join, table in parts:
-        lower = _without_rows(_widened(table, width), join.repeated_rows)
+        lower = _without_rows(_in_step(table, widest), join.repeated_rows)
         if not lower:
             continue
         if join.cut_columns:
@@ -21,6 +23,53 @@ def merge_tables(first: Table, parts: Sequence[tuple[TableJoin, Table]]) -> Tabl
         cells += [replace(cell, row=cell.row + height) for cell in lower]
         height = max(cell.row + cell.row_span for cell in cells)
     return Table(tuple(cells), first.header_rows)
+
+
+def _in_step(table: Table, widest: Table) -> list[Cell]:
+    """A column that is empty all down one page is not found there, so the others go by their places."""
+    width = widest.column_count
+    if table.column_count == width:
+        return list(table.cells)
+    ours, theirs = _extents(table), _extents(widest)
+    left, their_left = (min(cell.box.left for cell in each.cells) for each in (table, widest))
+    shifts = (0, their_left - left)  # facing pages have different margins
+    for shift in shifts if len(ours) == table.column_count and theirs else ():
+        places = [
+            max(theirs, key=lambda n: theirs[n].overlap_x(box.moved(shift, 0)))
+            for _, box in sorted(ours.items())
+        ]
+        if all(a < b for a, b in pairwise(places)):
+            return _moved_to(table, places, width)
+    return _widened(table, width)
+
+
+def _extents(table: Table) -> dict[int, Box]:
+    return {cell.column: cell.box for cell in table.cells if cell.column_span == 1}
+
+
+def _moved_to(table: Table, places: list[int], width: int) -> list[Cell]:
+    cells = [
+        replace(
+            c,
+            column=places[c.column],
+            column_span=places[c.column + c.column_span - 1] - places[c.column] + 1,
+        )
+        for c in table.cells
+    ]
+    covered = {
+        (c.row + down, c.column + across)
+        for c in cells
+        for down in range(c.row_span)
+        for across in range(c.column_span)
+    }
+    beside = {cell.row + down: cell for cell in reversed(cells) for down in range(cell.row_span)}
+    blanks = (
+        Cell(row, column, (), cell.page, cell.box)
+        for row, cell in beside.items()
+        for column in range(width)
+        if (row, column) not in covered
+    )
+    return sorted([*cells, *blanks], key=lambda cell: (cell.row, cell.column))
 
 
 def _widened(table: Table, width: int) -> list[Cell]:

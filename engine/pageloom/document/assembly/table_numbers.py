@@ -55,6 +55,19 @@ def numbers_in(table: Table, document_point: str | None) -> dict[tuple[int, int]
     return numbers
 
 
+def money_in(text: str, document_point: str | None) -> CellNumber | None:
+    """Outside a table no column tells an amount from an invoice's number, so only its currency can."""
+    amount = amount_in(text)
+    if amount is None or not (amount.is_money and amount.readings):
+        return None
+    number = (
+        amount.readings.get(document_point or "")
+        if amount.is_ambiguous
+        else next(iter(amount.readings.values()))
+    )
+    return CellNumber(amount, number) if number else None
+
+
 def _columns(table: Table) -> list[_Column]:
     """Those that hold quantities. One with a code in it, such as 007 or 1.2.3, does not."""
     columns: dict[int, _Column] = defaultdict(list)

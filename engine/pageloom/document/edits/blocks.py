@@ -36,7 +36,8 @@ def settle(assembled: AssembledDocument, finding: Finding) -> list[Change]:
 
 def set_text(assembled: AssembledDocument, block: Block, text: str) -> list[Change]:
     if block.kind is not Kind.CODE:
-        text = " ".join(filter(None, map(str.strip, text.splitlines())))
+        between = "\n" if "\n" in block.text else " "  # an address keeps its lines
+        text = between.join(filter(None, map(str.strip, text.splitlines())))
     if text == text_of(assembled, block):
         return []
     answered = [

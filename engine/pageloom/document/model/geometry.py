@@ -51,6 +51,13 @@ class Box(NamedTuple):
     def holds_center_of(self, other: "Box") -> bool:
         return self.left <= other.center_x <= self.right and self.top <= other.center_y <= self.bottom
 
+    def holds(self, other: "Box") -> bool:
+        left, top, right, bottom = other
+        return self.left <= left and self.top <= top and right <= self.right and bottom <= self.bottom
+
+    def widened(self, x: float, y: float) -> "Box":
+        return Box(self.left - x, self.top - y, self.right + x, self.bottom + y)
+
     def grown(self, margin: float) -> "Box":
         return Box(self.left - margin, self.top - margin, self.right + margin, self.bottom + margin)
 

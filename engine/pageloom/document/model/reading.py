@@ -69,6 +69,7 @@ class Block:
     tagged_level: int | None = None  # from a tagged PDF's H1 to H6
     box_estimated: bool = False
     scanned_lines: tuple[tuple[Box, str], ...] = ()  # where OCR read it, for a searchable copy
+    label: str = ""  # with which a paragraph starts whose rest is that label's value
 
     @property
     def text(self) -> str:

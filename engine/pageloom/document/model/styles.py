@@ -31,7 +31,7 @@ def reads_like_title(block: Block) -> bool:
     """Short, with letters, and neither a sentence nor a part of one."""
     text = without_number(block.text)
     length = len(text) + 2 * len(CJK.findall(text))
-    if length > 160 or style_of(block).lines > 3 or sum(map(str.isalpha, text)) < 2:
+    if "\n" in text or length > 160 or style_of(block).lines > 3 or sum(map(str.isalpha, text)) < 2:
         return False
     return not re.search(r"[,;，；。]$|^\W*(https?:|www\.)|\w@\w", text) and not (
         text[-1] == "." and length > 70

@@ -18,6 +18,9 @@ _NUMBER = re.compile(
     r"(?:\d[\d.,'’\u00a0\u202f ]*|[.,]\d+)\s*[%‰$€£¥₹元]?\s*[)\]]?[%*†‡]*"
 )
 _ADDRESS = re.compile(r"\w@\w|://|\bwww\.|\w\.(?:com|org|net|gov|edu|de|fr|uk|eu)\b")
+_RAISED = str.maketrans("0123456789+-−()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁽⁾")
+_LOWERED = str.maketrans("0123456789+-−()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₍₎")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 BLACKOUT = "█████"  # of one length, whatever was blacked out
 _SENTENCE_END = re.compile(r"[.。?!？！؟۔।:：;；][’”'\"）」』】》»\])]*$")
 
@@ -50,6 +53,21 @@ def plain(spans: Iterable[Span]) -> str:
     return "".join([span.text for span in spans])
 
 
+def flat_text(spans: Spans) -> str:
+    """Without styles, but so that a raised 2 after 10 does not read as 102."""
+    return "".join(_flat(span) for span in spans)
+
+
+def _flat(span: Span) -> str:
+    if span.math:
+        return f"${span.text}$"
+    if span.struck:
+        return f"~~{span.text}~~"
+    if span.superscript or span.subscript:
+        return span.text.translate(_RAISED if span.superscript else _LOWERED)
+    return span.text
+
+
 def squeeze(text: str) -> str:
     """Letters and digits only, case-folded: the form in which two readings are compared."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
@@ -80,8 +98,10 @@ def direction(text: str) -> str:
 
 
 def is_right_to_left(texts: Iterable[str]) -> bool:
-    balance = sum(len(text) * {"R": 1, "L": -1}.get(direction(text), 0) for text in texts)
-    return balance > 0
+    texts = list(texts)
+    if not _RIGHT_TO_LEFT.search("".join(texts)):
+        return False
+    return sum(len(text) * {"R": 1, "L": -1}.get(direction(text), 0) for text in texts) > 0
 
 
 def coalesce(spans: Iterable[Span]) -> Spans:
@@ -127,6 +147,20 @@ def joined_lines(lines: Iterable[Spans]) -> Spans:
     for line in lines:
         spans[-3:] = join_lines(tuple(spans[-3:]), line)
     return tuple(spans)
+
+
+def lines_of(spans: Spans) -> list[Spans]:
+    """Cut where a line was ended on purpose, as in an address."""
+    lines: list[list[Span]] = [[]]
+    for span in spans:
+        first, *rest = span.text.split("\n")
+        lines[-1].append(replace(span, text=first) if rest else span)
+        lines += [[replace(span, text=text)] for text in rest]
+    return [coalesce(line) for line in lines]
+
+
+def on_one_line(spans: Spans) -> Spans:
+    return joined_lines(lines_of(spans))
 
 
 def space_between(left: Span, right: Span) -> Span:

@@ -5,12 +5,20 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import PurePath
+from typing import NamedTuple
 
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.reading import Block, Kind, Page
 from pageloom.document.model.table import Table
-from pageloom.document.model.text import Spans, plain
+from pageloom.document.model.text import Spans, flat_text, plain, sliced
 from pageloom.messages import Code, Message
+
+
+class Pair(NamedTuple):
+    """A label, without its colon, and its value. That of a blank is empty."""
+
+    label: str
+    value: str
 
 
 @dataclass(slots=True)
@@ -37,6 +45,15 @@ class Node:
     @property
     def text(self) -> str:
         return plain(self.spans)
+
+    @property
+    def pair(self) -> Pair | None:
+        """Of a paragraph that is a label with its value, beside or beneath it."""
+        label = self.blocks[0].label
+        if not (label and self.kind is Kind.PARAGRAPH and self.text.startswith(label)):
+            return None
+        value = flat_text(sliced(self.spans, len(label))).strip()
+        return Pair(label.rstrip(":： \u00a0"), value if value.strip("_.… ") else "")
 
     @property
     def picture(self) -> str | None:

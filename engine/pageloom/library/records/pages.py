@@ -104,6 +104,7 @@ class BlockRecord(Record, frozen=True, rename={"style": "look"}):
     tagged_level: int | None = None
     box_estimated: bool = False
     scanned_lines: tuple[tuple[BoxRecord, str], ...] = ()
+    label: str = ""
 
     @classmethod
     def of(cls, block: Block) -> Self:
@@ -121,6 +122,7 @@ class BlockRecord(Record, frozen=True, rename={"style": "look"}):
             block.tagged_level,
             block.box_estimated,
             block.scanned_lines,
+            block.label,
         )
 
     def value(self) -> Block:
@@ -138,6 +140,7 @@ class BlockRecord(Record, frozen=True, rename={"style": "look"}):
             self.tagged_level,
             self.box_estimated,
             tuple((Box(*box), text) for box, text in self.scanned_lines),
+            self.label,
         )
 
 

@@ -1,10 +1,13 @@
 """Words and printed lines, in the units of the page view, whichever way they were read."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
+from operator import attrgetter
 from statistics import median
+from typing import NamedTuple
 
 from pageloom.document.model.findings import Finding
 from pageloom.document.model.geometry import Box, union
@@ -15,6 +18,9 @@ OCR = "builtin/ocr"
 LAYOUT = "builtin/layout"
 
 WORD_GAP = 0.15  # ems
+_BAND = 8  # points of height in which lines are looked up
+_WIDEST_SPACE, _MOST_LARGER = 1.3, 2.2  # ems; and the ratio of two sizes in one line
+_SIZE = attrgetter("size")
 ASCENT, DESCENT = 0.78, 0.22
 
 
@@ -31,6 +37,20 @@ class FontStyle:
     link: str | None = None
 
 
+class Tags(NamedTuple):
+    """Where a tagged PDF puts a word. All but the level are numbers of elements, or 0."""
+
+    level: int | None = None  # of its heading
+    block: int = 0
+    item: int = 0
+    table: int = 0
+    row: int = 0
+    cell: int = 0
+
+
+UNTAGGED = Tags()
+
+
 @dataclass(slots=True, eq=False)
 class Word:
     """Characters of one style with no space between them. Each CJK character is a word."""
@@ -42,12 +62,13 @@ class Word:
     style: FontStyle = FontStyle()
     reader: str = TEXT_LAYER
     spaced: bool = False  # a space is printed to its left
+    space_is_typed: bool = False  # the file has a character for it
     run: int = -1  # neighbours in the file, or words of one OCR line, have close numbers
     angle: int = 0  # of text that does not run along the page; such a word is a whole line
     upright: bool = False  # with that angle: a column of Chinese or Japanese
     hidden: bool = False
     confidence: float = 1.0
-    tagged_level: int | None = None
+    tags: Tags = UNTAGGED
     finding: Finding | None = None
 
 
@@ -77,11 +98,13 @@ class Line:
 
 
 def are_spaced(left: Word, right: Word) -> bool:
+    if right.spaced:
+        return True
     gap = (right.box.left - left.box.right) / max(left.size, right.size)
     if right.reader == OCR and left.run == right.run:
-        return right.spaced or gap > 0.7
+        return gap > 0.7
     # Word processors pad Latin text in Chinese without there being a space.
-    return right.spaced or gap > (0.45 if CJK.match(left.text[-1]) or CJK.match(right.text) else WORD_GAP)
+    return gap > (0.45 if CJK.match(left.text[-1]) or CJK.match(right.text) else WORD_GAP)
 
 
 def words_of(lines: Iterable[Line]) -> list[Word]:
@@ -89,11 +112,15 @@ def words_of(lines: Iterable[Line]) -> list[Word]:
 
 
 def usual_size(words: Iterable[Word]) -> float:
-    sizes: Counter[float] = Counter()
+    """The median over their characters."""
+    counts: dict[float, int] = {}
     for word in words:
-        sizes[word.size] += len(word.text)
-    ordered = sorted(sizes.elements())
-    return ordered[len(ordered) // 2] if ordered else 10.0
+        counts[word.size] = counts.get(word.size, 0) + len(word.text)
+    left = sum(counts.values()) // 2
+    for size in sorted(counts):
+        if (left := left - counts[size]) < 0:
+            return size
+    return 10.0
 
 
 def share(words: Sequence[Word], trait: str) -> float:
@@ -108,40 +135,45 @@ def chain_words(words: Iterable[Word]) -> list[Line]:
     """String words into lines, which end at column gutters and other wide gaps."""
     lines: list[Line] = []
     anchors: dict[Line, Word] = {}
-    by_height: dict[int, list[Line]] = defaultdict(list)
-    for word in sorted(words, key=lambda word: word.box.left):
+    reaches: dict[Line, float] = {}  # beyond which no word goes on with it
+    by_height: dict[int, list[Line]] = defaultdict(list)  # those that may still go on
+    for word in sorted(words, key=lambda word: word.box[0]):
         if word.angle:
             lines.append(Line([word]))
             continue
-        bands = range(int(word.box.top // 8), int(word.box.bottom // 8) + 1)
-        near = {line: None for band in bands for line in by_height[band]}
-        fitting = [line for line in near if _continues(line.words[-1], anchors[line], word)]
-        line = min(fitting, key=lambda line: abs(anchors[line].baseline - word.baseline), default=None)
+        left, top, _, bottom = word.box
+        bands = range(int(top // _BAND), int(bottom // _BAND) + 1)
+        line, least = None, inf
+        for band in bands:
+            by_height[band] = near = [other for other in by_height[band] if reaches[other] > left]
+            for other in near:
+                anchor = anchors[other]
+                offset = abs(anchor.baseline - word.baseline)
+                if offset < least and _continues(other.words[-1], anchor, word):
+                    line, least = other, offset
         if line is None:
             lines.append(line := Line())
             for band in bands:
                 by_height[band].append(line)
         line.words.append(word)
-        anchors[line] = _anchor(line)
+        # The latest word of full size, so that a raised mark does not lead the line astray.
+        anchor = anchors.get(line, word)
+        anchors[line] = word if word.size >= anchor.size else max(reversed(line.words[-3:]), key=_SIZE)
+        reaches[line] = word.box[2] + _WIDEST_SPACE * _MOST_LARGER * anchors[line].size
     return sorted(lines, key=lambda line: (line.box.top, line.box.left))
-
-
-def _anchor(line: Line) -> Word:
-    """The latest word of full size, so that a raised mark does not lead the line astray."""
-    return max(reversed(line.words[-3:]), key=lambda word: word.size)
 
 
 def _continues(last: Word, anchor: Word, word: Word) -> bool:
     small, large = (anchor.size, word.size) if anchor.size < word.size else (word.size, anchor.size)
     if (
-        large > 2.2 * small
+        large > _MOST_LARGER * small
         or abs(anchor.baseline - word.baseline) > (0.55 if small < 0.9 * large else 0.4) * large
     ):
         return False
     gap = (word.box.left - last.box.right) / large
     in_sequence = word.run == last.run or (word.reader == TEXT_LAYER and abs(word.run - last.run) == 1)
     overprinted = word.box.left < last.box.center_x and len(last.text) > 2 and not in_sequence
-    return not overprinted and gap < (1.3 if in_sequence else 0.55)
+    return not overprinted and gap < (_WIDEST_SPACE if in_sequence else 0.55)
 
 
 def group_rows(lines: Iterable[Line]) -> list[Line]:
@@ -152,7 +184,10 @@ def group_rows(lines: Iterable[Line]) -> list[Line]:
             rows[-1].append(line)
         else:
             rows.append([line])
-    return [Line(sorted(words_of(row), key=lambda word: word.box.left)) for row in rows]
+    return [
+        row[0] if len(row) == 1 else Line(sorted(words_of(row), key=lambda word: word.box.left))
+        for row in rows
+    ]
 
 
 def _same_row(a: Line, b: Line) -> bool:

@@ -13,7 +13,7 @@ from pageloom.reading.builtin.ocr.legibility import is_legible, sift
 from pageloom.reading.builtin.ocr.lettering import is_rich_in_text
 from pageloom.reading.builtin.ocr.line import OcrLine
 from pageloom.reading.builtin.ocr.page import Scan, read_area, read_words
-from pageloom.reading.builtin.text_layer.forms import with_answers_labelled, with_form_values
+from pageloom.reading.builtin.text_layer.forms import with_form_values
 from pageloom.reading.builtin.text_layer.glyphs import UNKNOWN
 from pageloom.reading.builtin.text_layer.hidden_layer import reconcile
 from pageloom.reading.builtin.text_layer.outlines import outlined_lines
@@ -36,7 +36,7 @@ class VisiblePage:
     view: PageView
     lines: list[Line]
     images: list[Box] = field(default_factory=list)  # those that are pictures rather than scanned text
-    fields: list[Box] = field(default_factory=list)  # of a form
+    answer_places: list[Box] = field(default_factory=list)  # a form's fields, and blanks that were typed over
     line_numbers: list[Word] = field(default_factory=list)
     unread: list[Box] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
@@ -44,7 +44,7 @@ class VisiblePage:
 
 
 def gather(view: PageView, fonts: FontChecker) -> VisiblePage:
-    layer = TextLayer(view.page)
+    layer = TextLayer(view.paint)
     view = replace(view, rotation=layer.upright_rotation())
     if (
         max(view.bounds.width, view.bounds.height) > 3000
@@ -53,7 +53,7 @@ def gather(view: PageView, fonts: FontChecker) -> VisiblePage:
         view = replace(view, zoom=1500 / min(view.bounds.width, view.bounds.height))
     words, images = layer.words(view), _images(view)
     lines = chain_words(_shown(view, words))
-    garbled = fonts.garbled_fonts(view, lines)
+    garbled = fonts.garbled_fonts(view, lines, layer.shapes)
     sound = [word for word in words_of(lines) if word.style.font not in garbled]
 
     if _is_scan(view, sound, words, images):
@@ -69,11 +69,9 @@ def gather(view: PageView, fonts: FontChecker) -> VisiblePage:
         visible_page.lines = lines if sound == words_of(lines) else chain_words(sound)
     view = visible_page.view
     visible_page.line_numbers, rest = split_off_line_numbers(words_of(visible_page.lines), view.bounds)
-    visible_page.fields = [view.place(widget.rect) for widget in view.paint.fields]
-    visible_page.lines = with_answers_labelled(
-        chain_words(rest) if visible_page.line_numbers else visible_page.lines,
-        visible_page.fields + layer.blanks,
-    )
+    visible_page.answer_places = [view.place(widget.rect) for widget in view.paint.fields] + layer.blanks
+    if visible_page.line_numbers:
+        visible_page.lines = chain_words(rest)
     if garbled:
         visible_page.findings.append(Finding(FindingKind.TEXT_LAYER_REPLACED, Code.TEXT_LAYER_REPLACED()))
     return visible_page

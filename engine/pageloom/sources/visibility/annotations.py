@@ -47,8 +47,9 @@ def flatten_holders(page: pymupdf.Page, glyphs: Glyphs, hidden: Mask) -> bool:
     """Those that hold hidden text become part of the page. What merely overflows a field does not count."""
     found = False
     for annotation in _annotations(page):
-        inside = hidden & glyphs.is_alnum & (glyphs.overlap(tuple(_rect(page, annotation))) > 0.9)
-        if inside.any() and (inside & _own_glyphs(page, annotation, glyphs)).any():
+        inside = glyphs.within(tuple(_rect(page, annotation)), 0.9)
+        inside = inside[hidden[inside] & glyphs.is_alnum[inside]]
+        if len(inside) and _own_glyphs(page, annotation, glyphs)[inside].any():
             _flatten(page, annotation)
             found = True
     return found

@@ -30,7 +30,7 @@ def without_hidden_text(view: PageView, for_copy: bool = False) -> PageView:
         sight.hidden &= ~held_glyphs(page, glyphs)
     unwanted = sight.hidden | sight.layer if for_copy else sight.hidden
     hidden = _described(glyphs, sight)
-    if not unwanted.any():
+    if not (unwanted & (sight.on_page | for_copy)).any():  # readers pass over what is off the page anyway
         return replace(view, hidden=hidden)
     remove_glyphs(page, glyphs, _with_inner_spaces(glyphs, unwanted))
     erase_quotes(page, hidden)
@@ -86,9 +86,10 @@ def _described(glyphs: Glyphs, sight: Sight) -> HiddenText:
 
 
 def _lies_under(glyphs: Glyphs, word: list[int], shown: Mask) -> bool:
-    return bool((shown & glyphs.is_alnum & (glyphs.overlap(glyphs.box(word)) > 0.5)).any())
+    near = glyphs.within(glyphs.box(word), 0.5)
+    return bool((shown[near] & glyphs.is_alnum[near]).any())
 
 
 def _is_repeated(glyphs: Glyphs, word: list[int], shown: Mask) -> bool:
-    near = shown & (glyphs.overlap(glyphs.box(word).grown(glyphs.sizes[word[0]])) > 0)
-    return squeeze(glyphs.spelling(word)) in squeeze(glyphs.spelling(np.flatnonzero(near).tolist()))
+    near = glyphs.within(glyphs.box(word).grown(glyphs.sizes[word[0]]))
+    return squeeze(glyphs.spelling(word)) in squeeze(glyphs.spelling(near[shown[near]].tolist()))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from statistics import median_low
 from typing import Any
@@ -15,6 +16,7 @@ from pageloom.sources.page import Paint, Rect
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
+Indices = NDArray[np.intp]
 
 _STROKED, _UNPAINTED = 1, 3  # kinds of span in PyMuPDF's trace
 _CORE = (0.0, 0.55)  # ems above the baseline between which every letter and digit has ink
@@ -68,11 +70,19 @@ class Glyphs:
             is_alnum,
         )
 
-    def overlap(self, rect: Rect) -> Floats:
-        """For each, the share of its core that lies in the rectangle."""
-        cores = self.cores
-        sides = np.clip(np.minimum(cores[:, 2:], rect[2:]) - np.maximum(cores[:, :2], rect[:2]), 0, None)
-        return np.asarray(sides.prod(axis=1) / np.maximum((cores[:, 2:] - cores[:, :2]).prod(axis=1), 1e-9))
+    def within(self, rect: Rect, share: float = 0.0) -> Indices:
+        """Those that have more than that share of their core in the rectangle, in painting order."""
+        order, tops, reaches = self._by_height
+        near = order[np.searchsorted(reaches, rect[1]) : np.searchsorted(tops, rect[3])]
+        left, top, right, bottom = self.cores[near].T
+        width = np.minimum(right, rect[2]) - np.maximum(left, rect[0])
+        height = np.minimum(bottom, rect[3]) - np.maximum(top, rect[1])
+        return np.sort(near[(width > 0) & (width * height > share * (right - left) * (bottom - top))])
+
+    @cached_property
+    def _by_height(self) -> tuple[Indices, Floats, Floats]:
+        order = self.cores[:, 1].argsort()
+        return order, self.cores[order, 1], np.maximum.accumulate(self.cores[order, 3])
 
     def words(self, chosen: Mask) -> list[list[int]]:
         """The chosen glyphs, cut at spaces and gaps."""

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pageloom.document.model.geometry import Box
 from pageloom.sources.page import PageView, Pixels
-from pageloom.sources.visibility.glyphs import Floats, Mask
+from pageloom.sources.visibility.glyphs import Floats, Indices, Mask
 from pageloom.sources.visibility.removal import remove_glyphs
 from pageloom.sources.visibility.suspects import Suspects
 
@@ -28,10 +28,13 @@ class Sight:
         glyphs = self._glyphs = suspects.glyphs
         self._view = replace(page, rotation=-page.page.rotation)
         doubtful = (suspects.faint | suspects.covered | glyphs.is_unpainted) & ~glyphs.is_space
-        on_page = glyphs.overlap(self._view.bounds) > 0
+        on_page = self.on_page = np.zeros_like(doubtful)
+        on_page[glyphs.within(self._view.bounds)] = True
         self.hidden: Mask = (suspects.tiny | (doubtful & ~on_page)) & ~glyphs.is_space
         self.layer: Mask = np.zeros_like(doubtful)  # unseen, but it may spell out the print of a scan
-        self.is_news: Mask = on_page  # of the hidden: not just another program's reading of visible text
+        self.is_news: Mask = (
+            on_page.copy()
+        )  # of the hidden: not just another program's reading of visible text
         self.on_black: Mask = np.zeros_like(doubtful)
         if (doubtful := doubtful & on_page & ~suspects.tiny).any():
             self._look(suspects, doubtful)
@@ -57,7 +60,7 @@ class Sight:
             i for i in np.flatnonzero(painted & ~same).tolist() if self._may_be_masked(i, suspects, ground)
         ]
         waiting = np.isin(np.arange(len(same)), stacked)
-        lower = [i for i in stacked if (waiting & self._above(i, suspects.covered_at[i])).any()]
+        lower = [i for i in stacked if waiting[self._above(i, suspects.covered_at[i])].any()]
         for group in (lower, sorted(set(stacked) - set(lower))):
             if group:
                 chosen = np.isin(np.arange(len(same)), group)
@@ -82,17 +85,18 @@ class Sight:
             return True
         return bool(
             suspects.covered_at[index] < self._last_text
-            and self._above(index, suspects.covered_at[index]).any()
+            and len(self._above(index, suspects.covered_at[index]))
         )
 
     @cached_property
     def _last_text(self) -> float:
         return float(self._glyphs.order.max())
 
-    def _above(self, index: int, order: float) -> Mask:
+    def _above(self, index: int, order: float) -> Indices:
         glyphs = self._glyphs
         reach = Box(*glyphs.cores[index]).grown(0.35 * glyphs.sizes[index])
-        return (glyphs.order > order) & (glyphs.overlap(reach) > 0) & ~glyphs.is_space
+        near = glyphs.within(reach)
+        return near[(glyphs.order[near] > order) & ~glyphs.is_space[near]]
 
     def _is_unchanged(self, page: Pixels, other: Pixels) -> Mask:
         changed = _brightest(np.asarray(cv2.absdiff(page, other), np.uint8)) > _least_contrast(

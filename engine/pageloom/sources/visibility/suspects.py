@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ _PLAIN_OPACITY = 0.35
 _COVERING = 0.5  # of a glyph's core
 _THICK_STROKE = 2.5  # points
 _HATCHING = 12  # strokes in one path
+_BATCH = 200  # patches that are looked at together
 _SCAN_SHARE = 0.8  # of the page
 
 
@@ -55,12 +57,15 @@ def find_suspects(paint: Paint, everything: bool) -> Suspects | None:
     faint = (255 - glyphs.colors).max(axis=1, initial=0) < _CLEAR_CONTRAST
     faint |= np.isin(glyphs.order, doubtful) | everything
     for patch in patches:
-        inside, later = glyphs.overlap(patch.rect) > _COVERING, glyphs.order < patch.order
-        covered_at[inside & later] = np.minimum(covered_at[inside & later], patch.order)
-        under_image |= inside & later & patch.is_image
-        alike = patch.color is None or np.abs(glyphs.colors - patch.color).max(axis=1) < _CLEAR_CONTRAST
-        faint |= inside & ~later & alike
-    pictured = sum(Box(*rect).area for kind, rect in paint.log if kind == "fill-image")
+        inside = glyphs.within(patch.rect, _COVERING)
+        is_later = glyphs.order[inside] < patch.order
+        under, over = inside[is_later], inside[~is_later]
+        covered_at[under] = np.minimum(covered_at[under], patch.order)
+        under_image[under] |= patch.is_image
+        faint[over] |= (
+            patch.color is None or np.abs(glyphs.colors[over] - patch.color).max(axis=1) < _CLEAR_CONTRAST
+        )
+    pictured = sum(Box(*rect).area for _, kind, rect in paint.images if kind == "fill-image")
     is_scan = pictured > _SCAN_SHARE * size.width * size.height
     return Suspects(glyphs, glyphs.pitches < smallest, faint, covered_at, under_image & is_scan)
 
@@ -73,22 +78,36 @@ def _is_odd(span: dict[str, Any], smallest_pitch: float) -> bool:
 
 def _patches_near_text(paint: Paint) -> list[_Patch]:
     """Without the grounds against which all the text on them stands out."""
-    boxes = np.array([span["bbox"] for span in paint.text]) + np.array([-1, -1, 1, 1])
+    patches = list(_patches(paint))
+    if not patches:
+        return []
+    lefts, tops, rights, bottoms = np.array([span["bbox"] for span in paint.text]).T + np.array(
+        [[-1], [-1], [1], [1]]
+    )
     order = np.array([span["seqno"] for span in paint.text])
-    colors = np.array([rgb(span["color"]) for span in paint.text]) * 255
-    near = []
-    for patch in _patches(paint):
-        touched = ((boxes[:, :2] < patch.rect[2:]) & (boxes[:, 2:] > patch.rect[:2])).all(axis=1)
-        if patch.color is not None:
-            touched &= (order < patch.order) | (np.abs(colors - patch.color).max(axis=1) < _CLEAR_CONTRAST)
-        if touched.any():
-            near.append(patch)
+    colors, shades = np.unique([rgb(span["color"]) for span in paint.text], axis=0, return_inverse=True)
+    near: list[_Patch] = []
+    for start in range(0, len(patches), _BATCH):
+        batch = patches[start : start + _BATCH]
+        left, top, right, bottom, later = np.array([(*patch.rect, patch.order) for patch in batch]).T[
+            :, :, None
+        ]
+        grounds = np.array([patch.color or (np.nan,) * 3 for patch in batch])
+        stands_out = (np.abs(255 * colors - grounds[:, None]).max(axis=2) >= _CLEAR_CONTRAST)[:, shades]
+        touched = (
+            (lefts < right)
+            & (tops < bottom)
+            & (rights > left)
+            & (bottoms > top)
+            & ((order < later) | ~stands_out)
+        )
+        near += compress(batch, touched.any(axis=1))
     return near
 
 
 def _patches(paint: Paint) -> Iterator[_Patch]:
-    for order, (kind, rect) in enumerate(paint.log):
-        if kind.startswith(("fill-im", "fill-shade")) and _is_wide(rect):
+    for order, kind, rect in paint.images:
+        if _is_wide(rect):
             yield _Patch(order, rect, None, is_image=kind == "fill-image")
     for path in paint.drawings:
         width = path.get("width") or 0

@@ -12,11 +12,13 @@ from pageloom.document.model.styles import compare_size, reads_like_title, same_
 from pageloom.document.model.text import join_lines
 from pageloom.structure.candidates import heading_candidates
 from pageloom.structure.context import RULES, Context
+from pageloom.structure.headings.clauses import clause_titles
 from pageloom.structure.headings.levels import nest
 from pageloom.structure.headings.outline import stated_levels
 from pageloom.structure.headings.style import is_strong, stands_out
 
 _RUNNING_TEXT = 150  # characters
+_STOCK_LABEL = 3  # uses of one text, such as "Example:"
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,8 @@ class Headings:
 def decide_headings(context: Context) -> Headings:
     stated, by = stated_levels(context)
     candidates = heading_candidates(context)
-    accepted = [block for block in candidates if block.id in stated or _is_heading(block, context)]
+    settled = stated.keys() | clause_titles(context)
+    accepted = [block for block in candidates if block.id in settled or _is_heading(block, context)]
     chains = _chains(accepted, context, stated)
     stated = {chain[0].id: stated[b.id] for chain in chains for b in chain if b.id in stated}
     headings = [_as_one(chain) for chain in chains]
@@ -68,7 +71,8 @@ def _is_heading(block: Block, context: Context) -> bool:
         return False
     if number and number.is_sectional:
         return True
-    introduces = block.text[-1] in ":：" and not (number and style.bold)
+    is_set_off = style.bold or style.underlined or style.color != body.color
+    introduces = block.text[-1] in ":：" and not (is_set_off and context.uses[block.text] < _STOCK_LABEL)
     if compare_size(style, body) <= 0 and (introduces or (block.text.islower() and not number)):
         return False
     large_enough = style.size > 0.82 * body.size or style.bold

@@ -9,6 +9,7 @@ from pageloom.document.model.reading import Block, Kind
 from pageloom.document.model.structure import Relabel
 from pageloom.document.model.styles import compare_size, reads_like_title, style_of
 from pageloom.structure.context import RULES, Context, style_key
+from pageloom.structure.headings.clauses import clause_titles
 from pageloom.structure.headings.outline import stated_levels
 from pageloom.structure.headings.style import is_strong, stands_out
 
@@ -21,9 +22,12 @@ def find_overlooked_headings(context: Context) -> list[Relabel]:
     headings = [block for block in context.body if block.kind is Kind.HEADING]
     as_heading, as_text = Counter(map(style_key, headings)), Counter(map(style_key, texts))
     numbers = [number.parts for block in headings if (number := number_of(block.text))]
+    clauses = clause_titles(context)
     parents = {parts[:-1] for parts in numbers if len(parts) > 1}
 
     def is_overlooked(block: Block, following: Block) -> bool:
+        if block.id in clauses:
+            return True
         if is_bare_label(block.text):
             return following.kind is Kind.HEADING or (block.text[0].isalpha() and is_strong(block, context))
         if not _could_head(block, context):
@@ -45,7 +49,12 @@ def find_overlooked_headings(context: Context) -> list[Relabel]:
 
 
 def _could_head(block: Block, context: Context) -> bool:
-    if not reads_like_title(block) or style_of(block).lines > 2 or block.marker in (*BULLETS, "-"):
+    if (
+        block.label
+        or not reads_like_title(block)
+        or style_of(block).lines > 2
+        or block.marker in (*BULLETS, "-")
+    ):
         return False
     return block.text[-1] not in ".:：" or style_of(block).size > 1.2 * context.body_style.size
 

@@ -73,7 +73,9 @@ def _columns_line_up(upper: Block, lower: Block, same_count: bool) -> bool:
     ours, theirs = sorted((_dividers(upper), _dividers(lower)), key=len)
     tolerance = 0.07 if same_count else 0.012
     matching = sum(any(abs(x - y) < tolerance for y in theirs) for x in ours)
-    return matching >= (0.6 if same_count else 1) * len(ours) and len(ours) >= 0.7 * len(theirs)
+    # A column that is empty on one page is not found there, and moves the divider beside it.
+    needed = 0.6 * len(ours) if same_count else len(ours) - (len(ours) > 2)
+    return matching >= needed and len(ours) >= 0.65 * len(theirs)
 
 
 def _dividers(block: Block) -> list[float]:

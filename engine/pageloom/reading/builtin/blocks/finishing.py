@@ -5,6 +5,7 @@ import io
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import groupby
 
 from PIL import Image
 
@@ -14,7 +15,7 @@ from pageloom.document.model.reading import Block, BlockStyle, Kind, Page, PageR
 from pageloom.document.model.text import is_right_to_left
 from pageloom.messages import Code
 from pageloom.reading.builtin.blocks.pending import PendingBlock
-from pageloom.reading.builtin.lines import LAYOUT, OCR, TEXT_LAYER, share, usual_size, words_of
+from pageloom.reading.builtin.lines import LAYOUT, OCR, TEXT_LAYER, share, words_of
 from pageloom.reading.builtin.text_layer.glyphs import UNKNOWN
 from pageloom.reading.builtin.visible_page import VisiblePage
 from pageloom.reading.reader import block_id
@@ -22,6 +23,7 @@ from pageloom.sources.page import PageView
 
 _PICTURED = (Kind.FIGURE, Kind.FORMULA, Kind.UNREAD)
 _PICTURE_SCALE = 200 / 72
+_NEARBY = 30  # blocks before and after one, among which its column is looked for
 
 
 def finish(number: int, visible_page: VisiblePage, pending_blocks: list[PendingBlock]) -> PageReading:
@@ -29,7 +31,8 @@ def finish(number: int, visible_page: VisiblePage, pending_blocks: list[PendingB
     blocks, pictures = [], {}
     findings = [replace(finding, page=number) for finding in visible_page.findings]
     for index, pending in enumerate(pending_blocks):
-        block = _block(number, index, pending, pending_blocks, view)
+        nearby = pending_blocks[max(index - _NEARBY, 0) : index + _NEARBY]
+        block = _block(number, index, pending, nearby, view)
         if pending.kind in _PICTURED:
             name, data = crop(view, pending.box)
             pictures[name], block = data, replace(block, picture=name)
@@ -51,7 +54,7 @@ def _block(
 ) -> Block:
     words = words_of(pending.rows)
     readers = {word.reader for word in words}
-    levels = {word.tagged_level for word in words}
+    levels = {word.tags.level for word in words}
     table = pending.table
     if table:
         table = replace(
@@ -69,17 +72,18 @@ def _block(
         style=_block_style(pending, pending_blocks) if words and pending.kind not in _PICTURED else None,
         tagged_level=max(level or 0 for level in levels) or None if words else None,
         scanned_lines=tuple((view.share(row.box), row.text) for row in pending.rows if OCR in readers),
+        label=pending.label,
     )
 
 
 def _block_style(pending: PendingBlock, pending_blocks: list[PendingBlock]) -> BlockStyle:
     words, rows = words_of(pending.rows), pending.rows
-    size = usual_size(words)
+    size = pending.size
     if all(word.text == word.text.upper() for word in words):  # small capitals go by their initials
         size = max((word.size for word in words if word.text.isalpha() and word.reader != OCR), default=size)
     styles: Counter[tuple[str, int]] = Counter()
-    for word in words:
-        styles[word.style.font, word.style.color] += sum(map(str.isalpha, word.text))
+    for (font, color), run in groupby(words, key=lambda word: (word.style.font, word.style.color)):
+        styles[font, color] += sum(map(str.isalpha, "".join([word.text for word in run])))
     font, color = styles.most_common(1)[0][0]
     column = pending.box
     if len(rows) < 3:  # too few lines to show where the column's edges are
@@ -123,6 +127,8 @@ def picture_file(image: Image.Image) -> tuple[str, bytes]:
 
 
 def _findings(pending: PendingBlock) -> Iterator[Finding]:
+    if pending.doubt:
+        yield pending.doubt
     if pending.kind is Kind.UNREAD:
         yield Finding(FindingKind.UNREADABLE_TEXT, Code.TEXT_AS_PICTURE())
     if pending.kind is Kind.FORMULA:

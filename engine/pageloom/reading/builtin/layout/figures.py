@@ -1,106 +1,86 @@
 """Finds the figures on a page: images, drawings, and the labels that belong to them."""
 
-from collections import defaultdict
+from collections.abc import Iterator
 
-from pageloom.document.model.clusters import cluster
+import numpy as np
+
 from pageloom.document.model.geometry import Box, union
-from pageloom.document.model.labels import NOTE_LABEL, starts_caption
 from pageloom.document.model.reading import Kind
 from pageloom.reading.builtin.blocks.inline import flowing_text
 from pageloom.reading.builtin.blocks.pending import PendingBlock
-from pageloom.reading.builtin.ink import Ink
-from pageloom.reading.builtin.layout_region import LayoutRegion
-from pageloom.reading.builtin.lines import OCR, Line, group_rows
+from pageloom.reading.builtin.layout.page import SegmentedPage
+from pageloom.reading.builtin.layout_model.network import Relation, Role
+from pageloom.reading.builtin.layout_model.prediction import LIKELY
+from pageloom.reading.builtin.lines import OCR, group_rows
+from pageloom.reading.builtin.patches import patches
 from pageloom.reading.builtin.visible_page import VisiblePage
 
-_SMALLEST = 22.0
+_SMALLEST = 22.0  # points, of a figure's shorter side
+_SMALLEST_LOGO = (33.0, 11.0)  # points
+_LOGO_ZONE = 0.2  # of the page, from the top
+_PART_GAP, _LABEL_GAP = 10.0, 4.0  # points
+_PROSE_WIDTH = 14  # ems
+_PROSE_SHARE = 0.03  # of a picture that running text may cover; with more it is a ground or a frame
+_LEAST_RULES = 3  # that make a chart of labels without any shape
+_MOST_PARTS = 500
+_MOSTLY = 0.5  # of a box's area
+_LARGEST_FRAME = 4  # times the area of what is drawn
+_SMALLEST_STRIP = 88.0  # points of width, of a picture that is lower than a figure
 
 
-def find_figures(
-    visible_page: VisiblePage,
-    lines: list[Line],
-    regions: dict[Line, LayoutRegion],
-    ink: Ink,
-    taken: list[Box],
-) -> list[PendingBlock]:
-    """Each block's rows are the lines that it has taken. `taken` is what tables and formulas cover."""
-    labels: dict[LayoutRegion, list[Line]] = defaultdict(list)
-    prose = []
-    for line in lines:
-        region = regions.get(line)
-        in_image = not visible_page.scanned and line.words[0].reader == OCR
-        if starts_caption(line.text) or NOTE_LABEL.match(line.text):
-            prose += [] if in_image else [line]
-        elif region and region.kind is Kind.FIGURE:
-            labels[region].append(line)
-        elif not in_image and region and (region.kind is Kind.HEADING or region.box.width > 14 * line.size):
-            prose.append(line)
+def find_figures(page: SegmentedPage, visible_page: VisiblePage, taken: list[Box]) -> Iterator[PendingBlock]:
+    """`taken` is what tables and formulas cover."""
+    is_label = page.is_free & (page.prediction.roles[:, Role.FIGURE] > LIKELY)
+    if not (visible_page.images or page.ink.shapes or is_label.any()):
+        return
+    is_read = np.array(
+        [each.words[0].reader == OCR and not visible_page.scanned for each in page.segments], bool
+    )
+    sizes = np.array([each.size for each in page.segments])
+    widths, heights = (page.boxes[:, 2:] - page.boxes[:, :2]).T
+    roles = page.prediction.roles.argmax(axis=1)
+    stands_alone = np.isin(roles, (Role.HEADING, Role.CAPTION, Role.LABEL, Role.VALUE, Role.RUNNING))
+    is_prose = page.is_free & ~is_label & ~is_read & (stands_alone | (widths > _PROSE_WIDTH * sizes))
+    prose_areas = is_prose * widths * heights
 
     def is_clear(box: Box) -> bool:
-        """Whether the box is free of running text, as a background or a frame is not."""
-        covered = sum(line.box.area for line in prose if line.box.share_in(box) > 0.6)
-        return covered < 0.03 * box.area and not any(
-            box.share_in(o) > 0.5 or o.share_in(box) > 0.5 for o in taken
-        )
+        is_apart = not any(other.share_in(box) > _MOSTLY for other in taken)
+        return is_apart and prose_areas[page.inside(box)].sum() < _PROSE_SHARE * box.area
+
+    def is_loose(box: Box) -> bool:
+        return is_clear(box) and not any(box.share_in(other) > _MOSTLY for other in taken)
 
     images = [box for box in visible_page.images if is_clear(box)]
-    backgrounds = [
-        box
-        for box in visible_page.images
-        if box not in images and box.area < 0.5 * visible_page.view.bounds.area
-    ]
-    shapes = [
-        box for box in ink.shapes if is_clear(box) and not any(box.share_in(b) > 0.8 for b in backgrounds)
-    ]
-    drawn = images + shapes
-    strokes = [rule for rule in ink.across + ink.down if is_clear(rule)]
-    for own in labels.values():
-        box = union(line.box for line in own)
-        if any(box.distance(other) < 6 for other in drawn) or sum(not box.distance(s) for s in strokes) > 2:
+    shapes = sorted(filter(is_loose, page.ink.shapes), key=lambda box: -box.area)[:_MOST_PARTS]
+    drawn, rules = images + shapes, page.ink.across + page.ink.down
+    for labels in page.grouped(np.flatnonzero(is_label), Relation.BLOCK)[:_MOST_PARTS]:
+        box = page.box_of(labels)
+        is_drawn = any(box.distance(other) < _PART_GAP for other in images + shapes)
+        if is_drawn or sum(not box.distance(rule) for rule in rules) >= _LEAST_RULES:
             drawn.append(box)
-
-    blocks = []
-    free = [line for line in lines if line not in prose]
-    for box in _grown(drawn, strokes, prose):
-        is_logo = (
-            box.height > _SMALLEST / 2
-            and box.width > 1.5 * _SMALLEST
-            and box.bottom < 0.2 * visible_page.view.bounds.height
-        )
-        is_logo = (
-            is_logo and not visible_page.scanned and not any(box.holds_center_of(line.box) for line in lines)
-        )
-        if min(box.width, box.height) < _SMALLEST and not (
-            is_logo or (box in images and box.width > 4 * _SMALLEST)
-        ):
-            continue
-        own = [line for line in free if line.box.share_in(box.grown(4)) > 0.5]
-        free = [line for line in free if line not in own]
-        box = union([box, *(line.box for line in own)])
-        blocks.append(PendingBlock(Kind.FIGURE, box, own, flowing_text(group_rows(own))))
-    return blocks
+    frames = [
+        f
+        for f in page.frames
+        if any(not f.distance(box) for box in drawn)
+        and is_loose(f)
+        and f.area < _LARGEST_FRAME * sum(b.area for b in drawn)
+    ]
+    for whole in patches(patches(drawn + frames, _PART_GAP), -_LABEL_GAP):
+        parts = [whole] if is_clear(whole) else patches(list(filter(whole.holds, drawn)), -_LABEL_GAP)
+        for box in parts:
+            near = page.inside(box.grown(_LABEL_GAP))
+            if _is_large_enough(box, box in images, bool(len(near)), visible_page):
+                own = near[page.is_free[near] & ~is_prose[near]].tolist()
+                lines = page.take(own)
+                box = union([box, *(line.box for line in lines)])
+                yield PendingBlock(Kind.FIGURE, box, lines, flowing_text(group_rows(lines)), segments=own)
 
 
-def _grown(drawn: list[Box], strokes: list[Box], prose: list[Line]) -> list[Box]:
-    """Merge the parts of each figure, and add its axes and frames, without swallowing running text."""
-
-    def keeps_clear(a: Box, b: Box) -> bool:
-        both = union([a, b])
-        return not any(
-            line.box.share_in(both) > 0.3 and max(line.box.share_in(a), line.box.share_in(b)) <= 0.3
-            for line in prose
-        )
-
-    boxes = drawn
-    for _ in range(3):
-        boxes = [
-            union(group) for group in cluster(boxes, lambda a, b: a.distance(b) < 10 and keeps_clear(a, b))
-        ]
-        for index, box in enumerate(boxes):
-            for stroke in strokes:
-                belongs = stroke.distance(box) < 4 and max(stroke.width, stroke.height) < 2.5 * max(
-                    box.width, box.height
-                )
-                if belongs and keeps_clear(box, stroke):
-                    boxes[index] = box = union([box, stroke])
-    return [union(group) for group in cluster(boxes, lambda a, b: max(a.share_in(b), b.share_in(a)) > 0.5)]
+def _is_large_enough(box: Box, is_image: bool, has_text: bool, visible_page: VisiblePage) -> bool:
+    is_logo = (
+        box.width > _SMALLEST_LOGO[0]
+        and box.height > _SMALLEST_LOGO[1]
+        and not (has_text or visible_page.scanned)
+    )
+    is_logo = is_logo and box.bottom < _LOGO_ZONE * visible_page.view.bounds.height
+    return min(box.width, box.height) >= _SMALLEST or is_logo or (is_image and box.width > _SMALLEST_STRIP)

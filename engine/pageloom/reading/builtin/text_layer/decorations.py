@@ -17,23 +17,35 @@ _PALEST = 0.85  # in its darkest colour, from 0 to 1
 _MOST_BULLETS = 80  # more are the points of a chart
 
 
-def mark_strokes(view: PageView, runs: list[list[Glyph]]) -> None:
-    """Strikes through or underlines each glyph that has a stroke of its own."""
-    runs = sorted(runs, key=lambda run: run[0].baseline)
-    baselines = [run[0].baseline for run in runs]
-    for stroke in _strokes(view) if runs else ():
-        y = stroke.center_y
-        near = [
-            glyph
-            for run in runs[bisect(baselines, y - 12) : bisect(baselines, y + 20)]
-            if -0.7 < (run[0].baseline - y) / run[0].size < 0.9
-            for glyph in run
-            if stroke.left < (glyph.left + glyph.right) / 2 < stroke.right
-        ]
-        for glyph in _own(stroke, [g for g in near if _STRIKE[0] < (g.baseline - y) / g.size < _STRIKE[1]]):
-            glyph.style = replace(glyph.style, struck=True)
-        for glyph in _own(stroke, [g for g in near if _is_underline(y, g.baseline, g.size)]):
-            glyph.style = replace(glyph.style, underlined=True)
+class Strokes:
+    """The thin level lines of a page."""
+
+    def __init__(self, view: PageView) -> None:
+        self.boxes = sorted(_strokes(view), key=lambda stroke: stroke.center_y)
+        self._heights = [stroke.center_y for stroke in self.boxes]
+
+    def cross(self, line: Box, baseline: float, size: float) -> bool:
+        """Whether one may strike through or underline some of the line."""
+        first, end = (bisect(self._heights, baseline - rise * size) for rise in (_STRIKE[1], _UNDERLINE[0]))
+        return first < end and any(stroke.overlap_x(line) > 0 for stroke in self.boxes[first:end])
+
+    def mark(self, runs: list[list[Glyph]]) -> None:
+        """Strikes through or underlines each glyph that has a stroke of its own."""
+        runs = sorted(runs, key=lambda run: run[0].baseline)
+        baselines = [run[0].baseline for run in runs]
+        for stroke, y in zip(self.boxes, self._heights, strict=True):
+            near = [
+                glyph
+                for run in runs[bisect(baselines, y - 12) : bisect(baselines, y + 20)]
+                if -0.7 < (run[0].baseline - y) / run[0].size < 0.9
+                for glyph in run
+                if _UNDERLINE[0] < (glyph.baseline - y) / glyph.size < _STRIKE[1]
+                and stroke.left < (glyph.left + glyph.right) / 2 < stroke.right
+            ]
+            for glyph in _own(stroke, [g for g in near if _STRIKE[0] < (g.baseline - y) / g.size]):
+                glyph.style = replace(glyph.style, struck=True)
+            for glyph in _own(stroke, [g for g in near if _is_underline(y, g.baseline, g.size)]):
+                glyph.style = replace(glyph.style, underlined=True)
 
 
 def _is_underline(y: float, baseline: float, size: float) -> bool:
@@ -51,11 +63,11 @@ def _own(stroke: Box, glyphs: list[Glyph]) -> list[Glyph]:
     return printed if max(ends) < 0.7 * size and widest < 2.5 * size else []
 
 
-def with_drawn_signs(view: PageView, words: list[Word]) -> list[Word]:
+def with_drawn_signs(view: PageView, strokes: Strokes, words: list[Word]) -> list[Word]:
     level = sorted((word for word in words if not word.angle), key=lambda word: word.baseline)
     baselines = [word.baseline for word in level]
     underscores = []
-    for stroke in (stroke for stroke in _strokes(view) if stroke.width < 12):
+    for stroke in (stroke for stroke in strokes.boxes if stroke.width < 12):
         y = stroke.center_y
         near = (
             w

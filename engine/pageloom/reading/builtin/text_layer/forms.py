@@ -1,16 +1,14 @@
-"""Filled-in form fields, where the text layer does not give them whole, and their labels."""
+"""Filled-in form fields, where the text layer does not give them whole."""
 
 import pymupdf
 
 from pageloom.document.model.geometry import Box
-from pageloom.document.model.labels import TICK_BOXES
 from pageloom.document.model.text import squeeze
-from pageloom.reading.builtin.lines import ASCENT, Line, Word, chain_words, group_rows, usual_size
+from pageloom.reading.builtin.lines import ASCENT, Word, chain_words, group_rows, usual_size
 from pageloom.sources.page import PageView
 
 _TICKED_TYPES = (pymupdf.PDF_WIDGET_TYPE_CHECKBOX, pymupdf.PDF_WIDGET_TYPE_RADIOBUTTON)
 _TYPED_TYPES = (pymupdf.PDF_WIDGET_TYPE_TEXT, pymupdf.PDF_WIDGET_TYPE_COMBOBOX)
-_LABEL_GAP, _CHOICE_GAP = 14.0, 6.0  # ems: after a colon, and between the choices of one question
 _VISIBLE = (0, 2)  # of PyMuPDF's field_display: printed or not
 
 
@@ -59,35 +57,3 @@ def _chosen(document: pymupdf.Document, widget: pymupdf.Widget) -> list[str]:
     values = map(value.pdf_array_get, range(value.pdf_array_len())) if value.pdf_is_array() else [value]
     shown = dict(option for option in widget.choice_values or () if not isinstance(option, str))
     return [shown.get(text, text) for each in values if (text := each.pdf_to_text_string())]
-
-
-def with_answers_labelled(lines: list[Line], places: list[Box]) -> list[Line]:
-    """Each line that starts in a field or a blank, or with a tick box, is joined to the label on its left."""
-    if not places and not any(line.text[0] in TICK_BOXES for line in lines):
-        return lines
-    joined: list[Line] = []
-    for line in sorted(lines, key=lambda line: line.box.left):
-        first = line.words[0]
-        row = [o for o in joined if abs(o.box.center_y - line.box.center_y) < 0.6 * max(o.size, line.size)]
-        label = max(row, key=lambda other: other.box.right, default=None)
-        if label and not (first.angle or label.words[0].angle) and _is_label_of(label, line, places):
-            first.spaced = True
-            joined[joined.index(label)] = Line(label.words + line.words)
-        else:
-            joined.append(line)
-    return sorted(joined, key=lambda line: (line.box.top, line.box.left))
-
-
-def _is_label_of(label: Line, line: Line, places: list[Box]) -> bool:
-    place = next((place for place in places if place.holds_center_of(line.words[0].box)), None)
-    gap = (min(line.box.left, (place or line.box).left) - label.box.right) / label.size
-    if line.text[0] in TICK_BOXES:
-        return gap < (_LABEL_GAP if label.text[-1] in ":：?？" else _CHOICE_GAP)
-    if label.words[-1].text in TICK_BOXES or (place is None and label.text[0] in TICK_BOXES):
-        return gap < _CHOICE_GAP / 2
-    is_answer = any(other.holds_center_of(label.words[-1].box) for other in places)
-    return (
-        place is not None
-        and not is_answer
-        and gap < (_LABEL_GAP if label.text[-1] in ":：" else _CHOICE_GAP / 2)
-    )

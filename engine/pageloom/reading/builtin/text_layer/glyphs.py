@@ -39,6 +39,8 @@ _SYMBOL = {
 
 @dataclass(slots=True)
 class Glyph:
+    """Or several letters, where nothing tells them apart."""
+
     text: str
     left: float
     right: float
@@ -46,8 +48,9 @@ class Glyph:
     size: float
     style: FontStyle
     hidden: bool
-    spaced: bool = False
     is_guess: bool = False  # a space that MuPDF put into a gap
+    spaced: bool = False
+    space_is_typed: bool = False
     finding: Finding | None = None
 
 
@@ -76,7 +79,8 @@ def decode(character: str, font: str) -> str:
 def split_words(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
     """The words from left to right, each with its glyphs in reading order."""
     glyphs = _without_repeats(glyphs)
-    characters = {glyph.text for glyph in glyphs}
+    text = "".join([glyph.text for glyph in glyphs])
+    characters = set() if text.isascii() and "`" not in text else set(text)
     if "R" in map(direction, characters):
         glyphs = sorted(_clustered(glyphs), key=lambda glyph: glyph.left + glyph.right)
     elif _CLUSTERED_SCRIPT.search("".join(characters)):
@@ -84,19 +88,19 @@ def split_words(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
     elif not characters.isdisjoint(_ACCENTS):
         glyphs = _with_accents_composed(glyphs)
     word: list[Glyph] = []
-    after_space = False
+    after_space = is_typed = False
     for glyph in glyphs:
         if glyph.text == " ":
-            after_space = True
+            after_space, is_typed = True, is_typed or not glyph.is_guess
             continue
         # Some producers print spaces of no width inside words.
         after_space = after_space and not (word and abs(glyph.left - word[-1].right) < 0.03 * glyph.size)
-        glyph.spaced = after_space
+        glyph.spaced, glyph.space_is_typed = after_space, is_typed
         if word and (after_space or _parted(word[-1], glyph)):
             yield _in_reading_order(word)
             word = []
         word.append(glyph)
-        after_space = False
+        after_space = is_typed = False
     if word:
         yield _in_reading_order(word)
 
@@ -112,7 +116,8 @@ def _without_repeats(glyphs: list[Glyph]) -> list[Glyph]:
         twins = (
             twin
             for twin in places[glyph.text][-40:]
-            if abs(twin.left - glyph.left) + abs(twin.right - glyph.right) < 2 * reach
+            if twin.right > glyph.left
+            and abs(twin.left - glyph.left) + abs(twin.right - glyph.right) < 2 * reach
         )
         if twin := next(twins, None):
             twin.style = replace(twin.style, bold=twin.style.bold or twin.left != glyph.left)
@@ -138,9 +143,9 @@ def _parted(left: Glyph, right: Glyph) -> bool:
 
 
 def _in_reading_order(word: list[Glyph]) -> list[Glyph]:
-    if direction(word[0].text) != "R":
+    if len(word) == 1 or direction(word[0].text) != "R":
         return word
-    word[-1].spaced = word[0].spaced
+    word[-1].spaced, word[-1].space_is_typed = word[0].spaced, word[0].space_is_typed
     return word[::-1]
 
 

@@ -1,5 +1,6 @@
 """Letter-spaced words, whose gaps are not spaces."""
 
+import math
 import re
 import unicodedata
 from itertools import groupby, pairwise
@@ -15,7 +16,11 @@ _WIDEST_TRACKING = 0.65  # ems between the letters of one word
 def close_up(glyphs: list[Glyph]) -> None:
     """Widens each of their letters to reach the next."""
     printed = [glyph for glyph in glyphs if glyph.text != " "]
-    gaps = [(b.left - a.right) / a.size for a, b in pairwise(printed)]
+    if sum(len(glyph.text) == 1 for glyph in printed) < 4:
+        return
+    gaps = [
+        (b.left - a.right) / a.size if len(a.text + b.text) == 2 else math.inf for a, b in pairwise(printed)
+    ]
     wide = "".join("x" if WORD_GAP < gap < _WIDEST_TRACKING else " " for gap in gaps)
     if "xxx" not in wide:
         return

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 from rapidfuzz.distance import Levenshtein
 
 from pageloom.document.model.findings import Finding, FindingKind
+from pageloom.document.model.labels import BULLETS
 from pageloom.document.model.text import CJK, squeeze
 from pageloom.document.model.tree import printable
 from pageloom.lexicon import is_english_word
@@ -19,11 +20,13 @@ from pageloom.messages import Code
 from pageloom.reading.builtin.lines import Line, Word, are_spaced, chain_words
 from pageloom.reading.builtin.ocr.engine import alphabet
 from pageloom.reading.builtin.ocr.page import read_words
+from pageloom.reading.builtin.text_layer.glyph_shapes import GlyphShapes
 from pageloom.reading.builtin.text_layer.glyphs import UNKNOWN
 from pageloom.reading.builtin.text_layer.words import TextLayer
 from pageloom.sources.page import PageView
 from pageloom.sources.source import Source
 
+_SIGNS = re.compile(f"[{BULLETS}×\u2190-\u27bf]*")
 _SAMPLES = 3
 _LOOK_ALIKES = str.maketrans("lio", "110")
 _SECTION = 16  # pages for which one comparison of a font with its print holds
@@ -47,15 +50,21 @@ class FontChecker:
             _fonts_used.setdefault(source, {}),
         )
 
-    def garbled_fonts(self, view: PageView, lines: list[Line]) -> set[str]:
+    def garbled_fonts(self, view: PageView, lines: list[Line], shapes: GlyphShapes) -> set[str]:
         runs = _runs_by_font(lines)
+        runs = {
+            name: own
+            for name, own in runs.items()
+            if _is_mostly_unknown(own) or not shapes.prints_as_stated(name)
+        }
         return {font[0] for font in _fonts(view, runs) if self._is_garbled(view, font, runs[font[0]])}
 
     def _is_garbled(self, view: PageView, font: _Font, runs: list[list[Word]]) -> bool:
         text = "".join(word.text for run in runs for word in run)
-        if text.count(UNKNOWN) > max(0.2 * len(text), 3) and any(len(Line(run).text) > 3 for run in runs):
+        if _is_mostly_unknown(runs):
             return True
-        if _reads_as_english(runs):
+        # No wrong mapping gives nothing but bullets and mathematical signs.
+        if _SIGNS.fullmatch(text) or _reads_as_english(runs):
             return False
         verdicts = (
             _differs_from_print(view, runs) if page == self._page else self._verdict_on(page, font)
@@ -91,7 +100,7 @@ class FontChecker:
         if (page, font) not in self._verdicts:
             self._verdicts[page, font] = None
             with suppress(Exception), self._source.other_page(page) as view:
-                layer = TextLayer(view.page)
+                layer = TextLayer(view.paint)
                 view = replace(view, rotation=layer.upright_rotation())
                 runs = _runs_by_font(chain_words([word for word in layer.words(view) if not word.hidden]))[
                     font[0]
@@ -100,8 +109,13 @@ class FontChecker:
         return self._verdicts[page, font]
 
 
-def _fonts(view: PageView, names: Iterable[str]) -> list[_Font]:
-    embedded = view.page.get_fonts()
+def _is_mostly_unknown(runs: list[list[Word]]) -> bool:
+    text = "".join([word.text for run in runs for word in run])
+    return text.count(UNKNOWN) > max(0.2 * len(text), 3) and any(len(Line(run).text) > 3 for run in runs)
+
+
+def _fonts(view: PageView, names: Collection[str]) -> list[_Font]:
+    embedded = view.page.get_fonts() if names else []
     return [(name, tuple(entry[0] for entry in embedded if name in entry[3])) for name in names]
 
 

@@ -1,0 +1,1 @@
+"""Turns made-up documents into PDFs, as real programs do."""
