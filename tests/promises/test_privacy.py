@@ -75,7 +75,9 @@ def test_conversion_and_every_export_stay_off_the_network(tmp_path):
         "--keep",
     )
     trace = traced(tmp_path, "-m", "pageloom", *command)
-    assert "PP-OCRv6_det" in trace and "layout_rf" in trace  # so the workers were traced, with their networks
+    assert (
+        "PP-OCRv6_det" in trace and "layout.npz" in trace
+    )  # so the workers were traced, with their networks
     assert network_calls(trace) == []
 
 
@@ -96,7 +98,9 @@ def watch(event, arguments):
         os._exit(9)
 sys.addaudithook(watch)
 """)
-    command = [sys.executable, "-m", "pageloom", "convert", SAMPLE, "-o", tmp_path, "--to", ",".join(FORMATS)]
+    scanned(typeset("<p>Paid in full.</p>"), clip=(60, 80, 400, 130)).save(scan := tmp_path / "scan.pdf")
+    options = ("-o", tmp_path / "out", "--to", ",".join(FORMATS))
+    command = [sys.executable, "-m", "pageloom", "convert", SAMPLE, scan, *options]
     environment = os.environ | {
         "ORT_DISABLE_TELEMETRY": "0",
         "PYTHONPATH": str(tmp_path),

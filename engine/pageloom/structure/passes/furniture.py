@@ -179,7 +179,7 @@ def _is_copy(block: Block, other: Block) -> bool:
     if ours == theirs:
         return bool(ours)
     # A title may count up with the pages too, as "Step 3" does.
-    is_title = block.kind is Kind.HEADING and not re.match(r"\d{2,} |.{12,} \d{2,}$", block.text)
+    is_title = block.kind is Kind.HEADING and not re.match(r"\d{2,} .{24,}|.{24,} \d{2,}$", block.text)
     if not is_title and len(_wording(block)) > 3 and _advances(block, other):
         return block.kind in _GUESSED or style_of(block).lines < 3
     misread = not style_of(block).font and re.findall(r"\d+", ours) == re.findall(r"\d+", theirs)

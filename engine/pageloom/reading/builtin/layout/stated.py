@@ -7,6 +7,7 @@ import numpy as np
 
 from pageloom.document.model.geometry import Box, union
 from pageloom.document.model.labels import TICK_BOXES
+from pageloom.document.model.text import is_number
 from pageloom.reading.builtin.layout_model.facts import Floats, Indices, as_array
 from pageloom.reading.builtin.layout_model.network import CellTrait, Relation, Role
 from pageloom.reading.builtin.layout_model.prediction import LIKELY, SUREST, Prediction
@@ -16,7 +17,7 @@ _CERTAIN = 8 * SUREST  # log odds that outvote all of a segment's other neighbou
 _HINT = 2.5  # log odds. A tagged paragraph is often a line, or a whole page.
 _LABEL_GAP, _CHOICE_GAP = 14.0, 6.0  # ems: after a colon, and between the choices of one question
 _LEAST_LIKENESS = 0.25  # to a table, in the network's eyes. Word tags the grids that only lay out a page too.
-_SPACE, _LEVEL = 0.55, 0.35  # ems: between words, and between their baselines
+SPACE, _LEVEL = 0.55, 0.35  # ems: between words, and between their baselines
 _SAME_LINE = 0.6  # ems between the middles of a label and its answer
 _OVERLAP = 0.4  # ems by which the texts of two rows may overlap
 
@@ -34,7 +35,7 @@ def _heed_spaces(prediction: Prediction, segments: list[Line]) -> None:
     """Outside a table, words with no more than a space between them are read together."""
     left, top, right, bottom = as_array([segment.box for segment in segments])[prediction.pairs].T
     em = (bottom - top).min(axis=0)
-    is_close = (left.max(axis=0) - right.min(axis=0) < _SPACE * em) & (np.ptp(bottom, axis=0) < _LEVEL * em)
+    is_close = (left.max(axis=0) - right.min(axis=0) < SPACE * em) & (np.ptp(bottom, axis=0) < _LEVEL * em)
     prediction.odds[is_close, Relation.BLOCK] = _CERTAIN
 
 
@@ -50,6 +51,7 @@ def _heed_tags(prediction: Prediction, segments: list[Line], tags: Indices) -> N
     odds[Relation.FLOW] += _HINT * (
         is_tagged & (abs(blocks[first] - blocks[second]) == 1) & (odds[Relation.FLOW] > -_HINT)
     )
+    is_amount = np.array([is_number(segment.text) for segment in segments])
     for table in np.unique(tables[tables > 0]):
         own = tables == table
         members = np.flatnonzero(own)
@@ -61,8 +63,10 @@ def _heed_tags(prediction: Prediction, segments: list[Line], tags: Indices) -> N
         inside, is_plain = own[first] & own[second], prediction.traits[:, CellTrait.SPANS_ROWS] < 0
         odds[Relation.TABLE][inside] = SUREST
         same_row, same_cell = rows[first] == rows[second], cells[first] == cells[second]
-        asked = inside & is_plain[first] & is_plain[second]
-        odds[Relation.ROW][asked] += np.where(same_row, SUREST, -SUREST)[asked] / 2
+        # A template may have all its items in one tagged row, with their amounts stacked in a cell.
+        stacked = rows[first][inside & same_cell & is_amount[first] & is_amount[second]]
+        asked = inside & is_plain[first] & is_plain[second] & ~(same_row & np.isin(rows[first], stacked))
+        odds[Relation.ROW][asked] = np.where(same_row, SUREST, -SUREST)[asked]
         odds[Relation.COLUMN][inside & same_row] += (
             np.where(same_cell, SUREST, -SUREST)[inside & same_row] / 2
         )

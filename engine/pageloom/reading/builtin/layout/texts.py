@@ -15,9 +15,10 @@ from pageloom.reading.builtin.blocks.inline import flowing_text, verbatim_text
 from pageloom.reading.builtin.blocks.pending import PendingBlock
 from pageloom.reading.builtin.blocks.text_kinds import PageStyle, classify, is_code
 from pageloom.reading.builtin.layout.page import SegmentedPage
+from pageloom.reading.builtin.layout.stated import SPACE
 from pageloom.reading.builtin.layout_model.network import Relation, Role
 from pageloom.reading.builtin.layout_model.prediction import LIKELY
-from pageloom.reading.builtin.lines import Line, Word, chain_words, group_rows, words_of
+from pageloom.reading.builtin.lines import Line, Word, group_rows, words_of
 
 _KINDS = {
     Role.HEADING: Kind.HEADING,
@@ -55,7 +56,7 @@ def text_blocks(page: SegmentedPage, style: PageStyle) -> Iterator[PendingBlock]
         is_at_head = lines[-1].box.bottom < _HEAD * style.bounds.height and not starts_caption(lines[0].text)
         if role is Role.RUNNING or (role is Role.CAPTION and is_at_head):
             side = Kind.HEADER if lines[0].box.center_y < style.bounds.center_y else Kind.FOOTER
-            for line in chain_words(words_of(lines)):
+            for line in _phrases(lines):
                 yield _block(side, [line], flowing_text([line]), style, group)
             continue
         rows, label = group_rows(lines), ""
@@ -70,6 +71,23 @@ def text_blocks(page: SegmentedPage, style: PageStyle) -> Iterator[PendingBlock]
         block = _block(_KINDS.get(role, Kind.PARAGRAPH), rows, spans, style, group)
         block.label = label if block.kind is Kind.PARAGRAPH else ""
         yield block
+
+
+def _phrases(segments: list[Line]) -> list[Line]:
+    """Cut at every gap that is more than a space, and so in the same way on every page."""
+    found: list[Line] = []
+    for segment in sorted(segments, key=lambda segment: segment.box.left):
+        near = (
+            n
+            for n, last in enumerate(found)
+            if last.box.overlap_y(segment.box) > segment.size / 2
+            and segment.box.left - last.box.right < SPACE * segment.size
+        )
+        if (index := next(near, None)) is None:
+            found.append(segment)
+        else:
+            found[index] = Line(found[index].words + segment.words)
+    return found
 
 
 def _line_ends(page: SegmentedPage) -> _LineEnds:
