@@ -29,7 +29,7 @@ _KINDS = {
     Role.CONTENTS: Kind.CONTENTS_ENTRY,
 }
 _FORMULA_MARGIN = 8.0  # points within which a bar or a bracket belongs to a formula
-_HEAD = 0.08  # of the page
+_MARGIN = 0.08  # of the page's height
 _LONGEST_LABEL = 120  # characters
 
 _LineEnds = dict[Word, dict[Word, float]]  # between two segments, by their first words: the log odds of one
@@ -52,9 +52,11 @@ def text_blocks(page: SegmentedPage, style: PageStyle) -> Iterator[PendingBlock]
     line_ends = _line_ends(page)
     for group in page.grouped(np.flatnonzero(page.is_free), Relation.BLOCK):
         role, lines = page.role_of(group), page.take(group)
-        # A line above a table at the head of a page looks like its caption. Unless it recurs, it is put back.
-        is_at_head = lines[-1].box.bottom < _HEAD * style.bounds.height and not starts_caption(lines[0].text)
-        if role is Role.RUNNING or (role is Role.CAPTION and is_at_head):
+        # A line in the margin beside a table looks like its caption. Unless it recurs, it is put back.
+        depth = min(lines[-1].box.bottom, style.bounds.height - lines[0].box.top) / style.bounds.height
+        if role is Role.RUNNING or (
+            role is Role.CAPTION and depth < _MARGIN and not starts_caption(lines[0].text)
+        ):
             side = Kind.HEADER if lines[0].box.center_y < style.bounds.center_y else Kind.FOOTER
             for line in _phrases(lines):
                 yield _block(side, [line], flowing_text([line]), style, group)
