@@ -140,6 +140,7 @@ def test_one_wrong_link_is_outvoted():
 def test_patches_of_few_boxes_and_of_many(count):
     boxes = [Box(5 * n, top, 5 * n + 3, top + 3) for n in range(count) for top in (0, 50)]
     assert sorted(patches(boxes, 4)) == [Box(0, top, 5 * count - 2, top + 3) for top in (0, 50)]
+    assert sorted(patches(boxes, -4)) == sorted(boxes)  # each is thinner than the overlap asked for
 
 
 @settings(max_examples=15, deadline=None, derandomize=True)

@@ -21,6 +21,7 @@ def patches(boxes: Sequence[Box], gap: float) -> list[Box]:
 
 def _patch_numbers(boxes: Sequence[Box], gap: float) -> list[int]:
     grown = np.array(boxes) + gap / 2 * np.array([-1, -1, 1, 1])
+    grown[:, 2:] = np.maximum(grown[:, 2:], grown[:, :2])  # a gap below zero asks for overlap
     if len(boxes) <= _FEW:
         reaches = (grown[:, None, :2] <= grown[None, :, 2:]).all(axis=2)
         touches, numbers = reaches & reaches.T, np.arange(len(boxes))
@@ -30,7 +31,7 @@ def _patch_numbers(boxes: Sequence[Box], gap: float) -> list[int]:
     import cv2
 
     grown -= np.tile(grown[:, :2].min(axis=0), 2)
-    cells = (grown / max(gap / 3, grown.max() / _LONGEST_SIDE)).astype(int)
+    cells = (grown / max(abs(gap) / 3, grown.max() / _LONGEST_SIDE)).astype(int)
     canvas = np.zeros(cells[:, 2:].max(axis=0) + 1, np.uint8)
     for left, top, right, bottom in np.unique(cells, axis=0).tolist():
         canvas[left : right + 1, top : bottom + 1] = 1
