@@ -134,27 +134,19 @@ def test_type_that_is_printed_twice_in_other_pieces_is_not_missed(tmp_path):
     assert (document.findings, document.body[-1].text) == ((), "Discounts and surcharges")
 
 
-def test_a_field_with_damaged_settings_costs_nothing(tmp_path):
-    page, field = (pdf := order())[0], pymupdf.Widget()
-    field.field_type, field.field_name, field.field_value = (
-        pymupdf.PDF_WIDGET_TYPE_TEXT,
-        "Buyer",
-        "Wren Halloway",
-    )
-    field.rect = pymupdf.Rect(72, 340, 250, 356)
+def with_damaged_field(pdf):
+    page, field = pdf[0], pymupdf.Widget()
+    field.field_type, field.field_name = pymupdf.PDF_WIDGET_TYPE_TEXT, "Buyer"
+    field.field_value, field.rect = "Wren Halloway", pymupdf.Rect(72, 340, 250, 356)
     pdf.xref_set_key(page.add_widget(field).xref, "DA", "(/Helv 9 Tf f g)")
-    document = read(pdf, tmp_path)
+    return pdf
+
+
+def test_a_field_with_damaged_settings_costs_nothing(tmp_path):
+    document = read(with_damaged_field(order()), tmp_path)
     assert (document.findings, document.body[-1].text) == ((), "Wren Halloway")
 
 
-def test_nor_on_a_page_that_needs_the_layout_network(tmp_path):
-    page, field = (pdf := pymupdf.open()).new_page(), pymupdf.Widget()
-    draw_table(page, ROWS, [72, 250, 350, 480], ruled=False)
-    field.field_type, field.field_name, field.field_value = (
-        pymupdf.PDF_WIDGET_TYPE_TEXT,
-        "Buyer",
-        "Wren Halloway",
-    )
-    field.rect = pymupdf.Rect(72, 340, 250, 356)
-    pdf.xref_set_key(page.add_widget(field).xref, "DA", "(/Helv 9 Tf f g)")
-    assert read(pdf, tmp_path).body[-1].text == "Wren Halloway"
+def test_nor_beside_a_table_without_rules(tmp_path):
+    draw_table((pdf := pymupdf.open()).new_page(), ROWS, [72, 250, 350, 480], ruled=False)
+    assert read(with_damaged_field(pdf), tmp_path).body[-1].text == "Wren Halloway"

@@ -95,9 +95,8 @@ def _convert_and_exit(jobs: list[Job], request: Request, report_folder: Path | N
     from pageloom.jobs.pool import Pool
 
     with Pool() as pool:
-        pool.start(
-            max(len(jobs), 1 + any(map(_may_be_long, jobs[:1])))
-        )  # to get ready while we import the rest
+        # They get ready while we import the rest.
+        pool.start(2 if len(jobs) == 1 and _may_be_long(jobs[0]) else max(len(jobs), 1))
         from pageloom.cli.run import convert_all
 
         raise SystemExit(0 if convert_all(pool, jobs, request, report_folder) else 1)

@@ -86,19 +86,8 @@ def starts_section(text: str) -> bool:
 
 def is_bare_label(text: str) -> bool:
     """Whether this is only "Chapter 2" or "3.1", with the name still to come."""
-    number = _alone(text)
-    return number is not None and bool(number.rank or number.parts)
-
-
-def is_only_number(text: str) -> bool:
-    """The same, or "IV.". A lone "A." or "(1)" marks a list as often."""
-    number = _alone(text)
-    return number is not None and bool(number.rank or number.parts or number.scheme == "I.")
-
-
-def _alone(text: str) -> Number | None:
     number = number_of(text + " ")
-    return number if number and not text[len(number.label) :].strip(" .:：") else None
+    return bool(number and (number.rank or number.parts) and not text[len(number.label) :].strip(" .:："))
 
 
 def ordinal(number: Number) -> int | None:

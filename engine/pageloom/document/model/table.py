@@ -89,6 +89,10 @@ def are_bold(cells: list[Cell]) -> bool:
     return all(span.bold for cell in cells for span in cell.spans if span.text.strip())
 
 
+def has_cents(cell: Cell) -> bool:
+    return is_number(cell.text) and re.search(r"[.,]\d\d\b", cell.text) is not None
+
+
 def count_header_rows(table: Table) -> int:
     """The first row, unless it holds amounts, and any further rows under its spans."""
     rows = table.rows()
@@ -101,7 +105,7 @@ def count_header_rows(table: Table) -> int:
         cell.row + cell.row_span > count or (cell.column and cell.column_span > 1 and cell.spans)
         for cell in table.visible_in(count - 1)
     ):
-        if any(re.search(r"[.,]\d\d\b", cell.text) and is_number(cell.text) for cell in rows[count]):
+        if any(has_cents(cell) for cell in rows[count]):
             break
         count += 1
     return count

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pageloom.document.model.geometry import Box
 from pageloom.reading.builtin.ink.marks import transposed
 from pageloom.reading.builtin.layout.page import SegmentedPage
-from pageloom.reading.builtin.layout_model.facts import Indices
+from pageloom.reading.builtin.layout_model.facts import Indices, middles_of
 from pageloom.reading.builtin.layout_model.network import Relation, Role
 from pageloom.reading.builtin.layout_model.prediction import LIKELY, SUREST
 from pageloom.reading.builtin.tables.cuts import drawn_cuts
@@ -70,7 +70,7 @@ def _grid_in(page: SegmentedPage, frame: Box) -> _Grid | None:
     members = page.inside(box)
     if not (ys and xs and len(members)):
         return None
-    middles = (page.boxes[members, :2] + page.boxes[members, 2:]) / 2
+    middles = middles_of(page.boxes[members])
     grid = _Grid(members, np.searchsorted(ys, middles[:, 1]), np.searchsorted(xs, middles[:, 0]))
     roles = page.prediction.roles[members]
     is_label = roles[:, Role.LABEL] > LIKELY

@@ -7,7 +7,7 @@ import numpy as np
 
 from pageloom.document.model.geometry import Box, union
 from pageloom.reading.builtin.ink.marks import Ink
-from pageloom.reading.builtin.layout_model.facts import Indices, as_array
+from pageloom.reading.builtin.layout_model.facts import Indices, as_array, middles_of
 from pageloom.reading.builtin.layout_model.grouping import groups
 from pageloom.reading.builtin.layout_model.network import Relation, Role
 from pageloom.reading.builtin.layout_model.prediction import Prediction
@@ -23,7 +23,7 @@ class SegmentedPage:
     def __init__(self, segments: list[Line], ink: Ink, prediction: Prediction) -> None:
         self.segments, self.ink, self.prediction = segments, ink, prediction
         self.boxes = as_array([segment.box for segment in segments])
-        self._xs, self._ys = np.ascontiguousarray((self.boxes[:, :2] + self.boxes[:, 2:]).T / 2)
+        self._xs, self._ys = np.ascontiguousarray(middles_of(self.boxes).T)
         self.is_free = np.ones(len(segments), bool)
 
     @cached_property
@@ -37,6 +37,11 @@ class SegmentedPage:
         first, end = np.searchsorted(self._ys, (box.top, box.bottom))
         xs = self._xs[first:end]
         return np.flatnonzero((box.left <= xs) & (xs <= box.right)) + int(first)
+
+    def free_among(self, members: Sequence[int]) -> list[int]:
+        """Those and any others within their bounds, unless they are taken."""
+        inside = self.inside(self.box_of(members))
+        return list(inside[self.is_free[inside]].tolist())
 
     def box_of(self, members: Sequence[int]) -> Box:
         return union(self.segments[index].box for index in members)

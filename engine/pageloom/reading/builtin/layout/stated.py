@@ -8,7 +8,7 @@ import numpy as np
 from pageloom.document.model.geometry import Box, union
 from pageloom.document.model.labels import TICK_BOXES
 from pageloom.document.model.text import is_number
-from pageloom.reading.builtin.layout_model.facts import Floats, Indices, as_array
+from pageloom.reading.builtin.layout_model.facts import Floats, Indices, as_array, middles_of
 from pageloom.reading.builtin.layout_model.network import CellTrait, Relation, Role
 from pageloom.reading.builtin.layout_model.prediction import LIKELY, SUREST, Prediction
 from pageloom.reading.builtin.lines import Line
@@ -85,7 +85,7 @@ def _is_borne_out(members: Indices, segments: list[Line], rows: Indices, cells: 
 def _heed_answers(prediction: Prediction, segments: list[Line], places: Floats) -> None:
     """A segment that starts in a field or a blank, or with a tick box, goes with the label on its left."""
     starts = as_array([segment.words[0].box for segment in segments])
-    middles = (starts[:, :2] + starts[:, 2:]) / 2
+    middles = middles_of(starts)
     lefts = np.full(len(segments), np.nan)  # of the place that each one is in
     for place in places:
         lefts[((place[:2] <= middles) & (middles <= place[2:])).all(axis=1)] = place[0]

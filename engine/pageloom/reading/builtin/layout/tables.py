@@ -27,8 +27,7 @@ def find_tables(page: SegmentedPage) -> Iterator[PendingBlock]:
         is_one_line = len(own) < _FEW and len(page.grouped(np.array(own, int), Relation.BLOCK)) < 2
         if is_one_line or chances[own].mean() < LIKELY:
             continue
-        inside = page.inside(page.box_of(own))
-        own = inside[page.is_free[inside]].tolist()
+        own = page.free_among(own)
         box = _with_its_frame(page, page.box_of(own), page.segments[own[0]].size)
         printed = {index: text for index in own if (text := without_leaders(page.segments[index]))}
         if len(printed) < 2:

@@ -39,8 +39,7 @@ def find_formulas(page: SegmentedPage) -> Iterator[PendingBlock]:
     """With their fraction bars and large brackets, which are often drawn rather than typed."""
     likely = page.is_free & (page.prediction.roles[:, Role.FORMULA] > LIKELY)
     for group in page.grouped(np.flatnonzero(likely), Relation.BLOCK) if likely.any() else ():
-        inside = page.inside(page.box_of(group))
-        own = inside[page.is_free[inside]].tolist()
+        own = page.free_among(group)
         if own and not is_code([page.segments[index] for index in own]):
             lines, box = page.take(own), page.box_of(own)
             marks = filter(box.grown(_FORMULA_MARGIN).holds, page.ink.across + page.ink.shapes)

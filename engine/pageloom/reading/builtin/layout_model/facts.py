@@ -63,11 +63,15 @@ def as_array(boxes: Sequence[Box]) -> Floats:
     return np.array(boxes, np.float32).reshape(-1, 4)
 
 
+def middles_of(boxes: Floats) -> Floats:
+    return np.asarray((boxes[:, :2] + boxes[:, 2:]) / 2, np.float32)
+
+
 def facts_of(segments: list[Line], ink: Ink, images: list[Box], page: Box, is_scan: bool) -> PageFacts:
     """A page that reads from the right is told as its mirror image."""
     boxes, fonts = as_array([segment.box for segment in segments]), dict[str, int]()
     traits = np.array([_traits(segment) for segment in segments], np.float32)
-    middles = (boxes[:, :2] + boxes[:, 2:]) / 2
+    middles = middles_of(boxes)
     for (left, top, right, bottom), darkness in ink.fills:
         first, end = np.searchsorted(middles[:, 1], (top, bottom))
         if first < end:

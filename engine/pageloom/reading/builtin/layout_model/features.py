@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pageloom.reading.builtin.layout_model.facts import Floats, Indices, PageFacts, Trait
+from pageloom.reading.builtin.layout_model.facts import Floats, Indices, PageFacts, Trait, middles_of
 from pageloom.reading.builtin.layout_model.neighbours import Side, batches, neighbours_of
 from pageloom.reading.builtin.layout_model.wording import wording
 
@@ -105,7 +105,7 @@ def _type(facts: PageFacts) -> list[NDArray[Any]]:
 def _in_picture(facts: PageFacts) -> list[NDArray[Any]]:
     """Of the smallest picture that a segment lies on: its size, and how much of it is text."""
     found = np.zeros((3, len(facts.boxes)), np.float32)
-    middles = (facts.boxes[:, :2] + facts.boxes[:, 2:]) / 2
+    middles = middles_of(facts.boxes)
     areas = (facts.boxes[:, 2:] - facts.boxes[:, :2]).prod(axis=1)
     for picture in facts.pictures:  # the largest first
         inside = ((picture[:2] < middles) & (middles < picture[2:])).all(axis=1)

@@ -1,6 +1,5 @@
 """Builds a table's cells, with their spans, from its segments and rules."""
 
-import re
 from bisect import bisect
 from collections import defaultdict
 from dataclasses import replace
@@ -8,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from pageloom.document.model.geometry import Box
-from pageloom.document.model.table import Cell, Table, are_bold
+from pageloom.document.model.table import Table, are_bold, has_cents
 from pageloom.document.model.text import is_number, is_right_to_left
 from pageloom.reading.builtin.ink.marks import Ink, transposed
-from pageloom.reading.builtin.layout_model.facts import Floats, as_array
+from pageloom.reading.builtin.layout_model.facts import Floats, as_array, middles_of
 from pageloom.reading.builtin.layout_model.network import CellTrait, Relation
 from pageloom.reading.builtin.layout_model.prediction import Prediction
 from pageloom.reading.builtin.lines import Line
@@ -73,7 +72,7 @@ def build_table(segments: list[Line], prediction: Prediction, box: Box, ink: Ink
 
 def _without_idle(columns: list[Cut], rows: list[Cut], boxes: Floats) -> list[Cut]:
     """A drawn cut needs text in the columns on both its sides. Any other needs more than one stray cell."""
-    middles = (boxes[:, :2] + boxes[:, 2:]).T / 2
+    middles = middles_of(boxes).T
     places = (
         np.searchsorted([cut.position for cut in cuts], each).tolist()
         for cuts, each in zip((columns, rows), middles, strict=True)
@@ -118,10 +117,6 @@ def _without_wrapped_lines(rows: list[Cut], columns: list[Cut], segments: list[L
     return kept
 
 
-def _is_plain_amount(cell: Cell) -> bool:
-    return is_number(cell.text) and bool(re.search(r"[.,]\d\d\b", cell.text)) and not are_bold([cell])
-
-
 def _header_rows(table: Table, heights: list[float], odds: list[float]) -> int:
     """Down to the first row that the network takes for none. No cell reaches from them into the body."""
     count, rows = 0, table.rows()
@@ -129,7 +124,8 @@ def _header_rows(table: Table, heights: list[float], odds: list[float]) -> int:
         top, bottom = cells[0].box.top, min(cell.box.bottom for cell in cells)
         if sum(each for height, each in zip(heights, odds, strict=True) if top <= height < bottom) < 0:
             break
-        if any(_is_plain_amount(cell) for cell in cells):  # which would be dropped if it recurred overleaf
+        # As a header, a row of data would be dropped if it recurred overleaf.
+        if any(has_cents(cell) and not are_bold([cell]) for cell in cells):
             break
         if all(cell.row + cell.row_span <= number for row in rows[:number] for cell in row):
             count = number
