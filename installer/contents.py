@@ -24,7 +24,7 @@ _UNWANTED = re.compile(
 
 LEFT_OUT = [
     "pageloom.inference.runtimes.hugging_face", "pageloom_training", "torch", "transformers", "tkinter",
-    "rapidocr", "readline", "pymupdf4llm", "pymupdf.layout", "onnxruntime.transformers",
+    "readline", "pymupdf4llm", "pymupdf.layout", "onnxruntime.transformers",
     "PySide6.QtNetwork", "pip",
 ]  # fmt: skip
 
@@ -38,7 +38,6 @@ def hidden_imports() -> list[str]:
 
 def data_files() -> list[tuple[str, str]]:
     chosen = {
-        "rapidocr": ["models/PP-OCRv6_*_small.onnx"],
         "spellchecker": [f"resources/{language}.json.gz" for language in LANGUAGES],
         **dict.fromkeys(("pageloom_resources", "docx", "latex2mathml", "ziamath", "ziafont")),
     }

@@ -2,15 +2,17 @@
 
 import hashlib
 import re
+import zlib
 from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
 
-from pageloom_resources import LAYOUT_WEIGHTS
+from pageloom_resources import LAYOUT_WEIGHTS, OCR_NETWORKS
 
 _ROOT = Path(__file__).parent.parent
 _IMPORT = re.compile(r"^\s*from (pageloom[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _WORDING = {"pageloom.messages", "pageloom.errors"}  # results hold codes, not sentences
+_WEIGHTS = {"LAYOUT_WEIGHTS": [LAYOUT_WEIGHTS], "OCR_NETWORKS": sorted(OCR_NETWORKS.glob("*.onnx"))}
 
 # The distributions that shape results, by a word that occurs in the code that uses them.
 LIBRARIES = {
@@ -26,7 +28,6 @@ LIBRARIES = {
     "pillow_heif": ("pillow-heif",),
     "pymupdf": ("pymupdf",),
     "rapidfuzz": ("rapidfuzz",),
-    "rapidocr": ("rapidocr",),
     "spellchecker": ("pyspellchecker",),
     "tokenizers": ("tokenizers",),
     "torch": ("torch",),
@@ -43,8 +44,8 @@ def fingerprint(*modules: str) -> str:
         raise RuntimeError("Pageloom was installed without its source files")
     text = "".join(source for _, source in sorted(sources_behind(*modules).items()))
     versions = [_version(name) for word, names in LIBRARIES.items() if word in text for name in names]
-    weights = LAYOUT_WEIGHTS.read_bytes() if "LAYOUT_WEIGHTS" in text else b""
-    return hashlib.sha256(repr((text, versions)).encode() + weights).hexdigest()[:16]
+    weights = [_checksum(path) for name, paths in _WEIGHTS.items() if name in text for path in paths]
+    return hashlib.sha256(repr((text, versions, weights)).encode()).hexdigest()[:16]
 
 
 def sources_behind(*modules: str) -> dict[str, str]:
@@ -64,6 +65,11 @@ def sources_behind(*modules: str) -> dict[str, str]:
 def _source(module: str) -> str:
     path = _ROOT.joinpath(*module.split(".")).with_suffix(".py")
     return path.read_text("utf-8") if path.is_file() else ""
+
+
+@cache
+def _checksum(path: Path) -> int:
+    return zlib.crc32(path.read_bytes())
 
 
 @cache

@@ -5,6 +5,7 @@ from pathlib import Path
 SAMPLE = Path(__file__).with_name("sample.pdf")
 SCHEMA = Path(__file__).with_name("document.schema.json")
 LAYOUT_WEIGHTS = Path(__file__).with_name("layout.npz")
+OCR_NETWORKS = Path(__file__).with_name("ocr")
 CATALOGUE = Path(__file__).with_name("models.json")
 STAMP_FONT = Path(__file__).with_name("fonts") / "DejaVuSans-digits.ttf"
 ICONS = Path(__file__).with_name("icons")

@@ -5,10 +5,11 @@
 
 Each side's Markdown stays in the folder, to be scored. `--long` repeats its files to 200 and to 2,000 pages.
 `--many` converts its files in one call, beside LiteParse without OCR, which must be installed.
-Run it where only Pageloom is installed: sqlite-utils imports pandas if it finds it.
+The peer reads scans with the package rapidocr. Run it where only Pageloom is installed: sqlite-utils imports pandas if it finds it.
 """
 
 import argparse
+import compileall
 import json
 import os
 import subprocess
@@ -22,6 +23,7 @@ from statistics import median
 
 import psutil
 
+import pageloom
 from pageloom_resources import SAMPLE
 
 PEER = """
@@ -141,6 +143,7 @@ if __name__ == "__main__":
     parser.add_argument("--start-up", action="store_true")
     options = parser.parse_args()
     options.output.mkdir(parents=True, exist_ok=True)
+    compileall.compile_dir(Path(pageloom.__file__).parent, quiet=1)  # as pip has done for the peers
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(PAGELOOM_HOME=home, ORT_DISABLE_TELEMETRY="1")
         if options.start_up:

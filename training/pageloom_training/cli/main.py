@@ -9,6 +9,7 @@ from pageloom.cli.options import Commands
 from pageloom_training.cli.documents import documents
 from pageloom_training.cli.evaluate import evaluate
 from pageloom_training.cli.layout import layout
+from pageloom_training.cli.ocr import ocr
 from pageloom_training.cli.pages import pages
 from pageloom_training.cli.shared import EXISTING, output_option, show
 from pageloom_training.config import Quantization, load_config
@@ -17,11 +18,11 @@ from pageloom_training.files import write_json
 
 @click.group(
     cls=Commands,
-    commands=[pages, documents, evaluate, layout],
+    commands=[pages, documents, evaluate, layout, ocr],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 def main() -> None:
-    """Adapt OvisOCR2 and MinerU-Popo to your own documents, or rebuild the layout network."""
+    """Adapt OvisOCR2 and MinerU-Popo to your own documents, or rebuild the built-in reader's networks."""
 
 
 @main.command()

@@ -17,10 +17,14 @@ Mover = Callable[[Box], Box]
 def scanned(image: Image.Image, rng: random.Random) -> tuple[Image.Image, Mover]:
     turn = cv2.getRotationMatrix2D((image.width / 2, image.height / 2), rng.uniform(-2.5, 2.5), 0.94)
     image, move = _warped(image, np.vstack([turn, (0, 0, 1)]), (255, 255, 255))
+    return worn(image, rng), move
+
+
+def worn(image: Image.Image, rng: random.Random) -> Image.Image:
     grey = _noisy(image.convert("L").filter(ImageFilter.GaussianBlur(rng.uniform(0.2, 0.7))), rng)
     if rng.random() < 0.3:  # as a fax
         grey = grey.point(lambda value: 255 * (value > 175))
-    return _compressed(grey, rng), move
+    return _compressed(grey, rng)
 
 
 def photographed(image: Image.Image, rng: random.Random) -> tuple[Image.Image, Mover]:

@@ -1,9 +1,7 @@
-"""The two PP-OCR networks that RapidOCR ships, loaded on first use. Nothing here can start a download."""
+"""The two PP-OCR networks, loaded on first use."""
 
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from threading import Lock
 from typing import Any
 
@@ -14,10 +12,11 @@ from numpy.typing import NDArray
 from pageloom.cores import usable_cores
 from pageloom.reading.builtin.sessions import session_options
 from pageloom.sources.page import Pixels
+from pageloom_resources import OCR_NETWORKS
 
 Quad = NDArray[np.float32]  # four corners, clockwise from the top left
 
-_LINE_HEIGHT = 48
+LINE_HEIGHT = 48
 _WIDEST_LINE = 6000
 _IS_TEXT, _IS_LINE = 0.3, 0.5  # the detector's belief in one pixel, and over a whole line
 _SHRINKAGE = 1.6  # the detector marks only the core of a line
@@ -37,9 +36,7 @@ def _session(role: str) -> Any:  # noqa: ANN401
 
     # Lines are recognised side by side, each on one thread.
     options = session_options(usable_cores() if role == "det" else 1)
-    package = find_spec("rapidocr")  # only its files are used
-    assert package and package.submodule_search_locations
-    model = Path(*package.submodule_search_locations) / "models" / f"PP-OCRv6_{role}_small.onnx"
+    model = OCR_NETWORKS / f"{role}.onnx"
     return onnxruntime.InferenceSession(model.read_bytes(), options, ["CPUExecutionProvider"])
 
 
@@ -49,7 +46,7 @@ def _run(role: str, batch: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.asarray(session.run(None, {session.get_inputs()[0].name: batch})[0][0])
 
 
-def _planes(pixels: NDArray[Any]) -> NDArray[np.float32]:
+def planes(pixels: NDArray[Any]) -> NDArray[np.float32]:
     return np.ascontiguousarray(pixels[:, :, ::-1].transpose(2, 0, 1), np.float32) / 127.5 - 1
 
 
@@ -57,7 +54,7 @@ def detect(pixels: Pixels) -> list[Quad]:
     """The outline of each line of text, from the top."""
     size = np.array(pixels.shape[1::-1])
     width, height = (max(round(side / 32), 1) * 32 for side in size.tolist())
-    belief = _run("det", _planes(cv2.resize(pixels, (width, height)))[None])[0]
+    belief = _run("det", planes(cv2.resize(pixels, (width, height)))[None])[0]
     cores = cv2.dilate(np.asarray(belief > _IS_TEXT, np.uint8), np.ones((2, 2)))
     quads = []
     for contour in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -87,13 +84,13 @@ def _clockwise(corners: NDArray[Any]) -> Quad:
 
 def recognise(line: Pixels) -> list[Character]:
     """The characters in a picture of one line. Those of unknown scripts are simply missing."""
-    width = min(max(round(line.shape[1] * _LINE_HEIGHT / line.shape[0]), 8), _WIDEST_LINE)
-    shrinking = line.shape[0] > 1.5 * _LINE_HEIGHT
+    width = min(max(round(line.shape[1] * LINE_HEIGHT / line.shape[0]), 8), _WIDEST_LINE)
+    shrinking = line.shape[0] > 1.5 * LINE_HEIGHT
     resized = cv2.resize(
-        line, (width, _LINE_HEIGHT), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR
+        line, (width, LINE_HEIGHT), interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR
     )
-    batch = np.zeros((1, 3, _LINE_HEIGHT, max(-(-width // 32) * 32, 160)), np.float32)
-    batch[0, :, :, :width] = _planes(resized)
+    batch = np.zeros((1, 3, LINE_HEIGHT, max(-(-width // 32) * 32, 160)), np.float32)
+    batch[0, :, :, :width] = planes(resized)
     scores = _run("rec", batch)
     best, step = scores.argmax(axis=1), batch.shape[3] / len(scores) / width
     starts = np.flatnonzero(np.diff(best, prepend=-1))
