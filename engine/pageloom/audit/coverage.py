@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from statistics import median
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from pageloom.document.model.geometry import Box
 from pageloom.document.model.reading import Block, Kind
 from pageloom.document.model.text import BLACKOUT, direction, squeeze
 from pageloom.messages import Code
+from pageloom.sources.page import Pixels
 
 _NUMBER = re.compile(r"(?<![\w)\]-])-?\d+(?:[.,]\d+)*|\d+(?:[.,]\d+)*")
 _DASHES = str.maketrans("−–‐‑", "----")
@@ -21,6 +23,7 @@ _LEAST_LETTERS = 2  # that may differ without a digit among them
 _SHORTEST_PATCH = 2.2  # of its height
 _TALLEST_WORD = 40  # points; a taller one is a watermark, under which print may lie
 _MOST_PATCHES = 200
+_PATCH_PIXELS, _FINEST = 24, 3.0  # of a patch's height, and at most to a point
 _OVERPRINTED_SHARE = 0.6  # of a word's area
 _MOST_QUOTED = 12  # words
 _EXPLAINED = (
@@ -201,20 +204,28 @@ def ink_findings(page: PrintedPage) -> Iterator[Finding]:
         phrase
         for row in rows_of(loose)
         for phrase in phrases_of(row)
-        if phrase.box.width > _SHORTEST_PATCH * phrase.box.height and _is_on_paper(page, phrase.box)
+        if phrase.box.width > _SHORTEST_PATCH * phrase.box.height
     ]
-    for group in cluster(patches[:_MOST_PATCHES], lambda a, b: a.box.distance(b.box) < 3 * a.box.height):
+    for group in cluster(
+        _on_paper(page, patches)[:_MOST_PATCHES], lambda a, b: a.box.distance(b.box) < 3 * a.box.height
+    ):
         yield page.finding(FindingKind.TEXT_MISSING, Code.PRINT_UNREAD(), box_of(group), None)
 
 
-def _is_on_paper(page: PrintedPage, box: Box) -> bool:
+def _on_paper(page: PrintedPage, patches: list[PrintedWord]) -> list[PrintedWord]:
+    """Rendered together, since each rendering decodes the page's pictures anew."""
+    if not patches or not (area := box_of(patches).clipped(page.view.bounds)).area:
+        return []
+    scale = page.view.affordable(min(_PATCH_PIXELS / median(p.box.height for p in patches), _FINEST), area)
+    pixels, found = page.view.render(scale, area), []
+    for patch in patches:
+        left, top, right, bottom = (max(round(scale * v), 0) for v in patch.box.moved(-area.left, -area.top))
+        found += [patch] * _is_print(pixels[top:bottom, left:right].min(axis=2))
+    return found
+
+
+def _is_print(grey: Pixels) -> bool:
     """Print has two tones, and many strokes along its line. A photograph, a rule or a barcode has not."""
-    area = box.clipped(page.view.bounds)
-    grey = (
-        page.view.render(page.view.affordable(24 / box.height, area), area).min(axis=2)
-        if area.area
-        else np.zeros(0)
-    )
     if not grey.size:
         return False
     dark, paper = map(float, np.percentile(grey, (3, 70)))

@@ -18,6 +18,7 @@ from pageloom.structure.headings.outline import stated_levels
 from pageloom.structure.headings.style import is_strong, stands_out
 
 _RUNNING_TEXT = 150  # characters
+_LARGE = 1.35  # of the running text's size
 _STOCK_LABEL = 3  # uses of one text, such as "Example:"
 
 
@@ -166,6 +167,10 @@ def _heads_text(block: Block, context: Context) -> bool:
 def _is_cover_text(block: Block, title: Block, headings: list[Block], context: Context) -> bool:
     """Subtitles, authors and mastheads: around the title, heading no text, in a style of their own."""
     if block.page != title.page or number_of(block.text) or block.id not in _opening(context):
+        return False
+    # An invoice or a form has no cover: its sender and its kind both head it.
+    is_office_page = any(other.table or other.label for other in context.body_by_page[1])
+    if is_office_page and style_of(block).size > _LARGE * context.body_style.size:
         return False
     peers = (
         other for other in headings if other is not block and other is not title and same_style(block, other)

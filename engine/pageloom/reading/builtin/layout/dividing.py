@@ -11,6 +11,7 @@ from pageloom.reading.builtin.ink.tracing import trace
 from pageloom.reading.builtin.layout.doubts import note_doubts
 from pageloom.reading.builtin.layout.figures import find_figures
 from pageloom.reading.builtin.layout.footnote_zone import mark_footnotes
+from pageloom.reading.builtin.layout.form_boxes import heed_form_boxes
 from pageloom.reading.builtin.layout.grids import heed_grids
 from pageloom.reading.builtin.layout.order import in_reading_order
 from pageloom.reading.builtin.layout.overlays import is_watermark, stamped
@@ -46,6 +47,7 @@ def lay_out(visible_page: VisiblePage) -> list[PendingBlock]:
     blocks += [
         rule for rule in typed_rules if all(rule.box.distance(box) > rule.box.height for box in tables)
     ]
+    heed_form_boxes(page)
     blocks += find_formulas(page)
     solid = [block.box for block in blocks if block.kind not in FURNITURE and block.kind is not Kind.ASIDE]
     blocks += find_figures(page, visible_page, solid)

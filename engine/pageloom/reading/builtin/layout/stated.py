@@ -10,10 +10,9 @@ from pageloom.document.model.labels import TICK_BOXES
 from pageloom.document.model.text import is_number
 from pageloom.reading.builtin.layout_model.facts import Floats, Indices, as_array, middles_of
 from pageloom.reading.builtin.layout_model.network import CellTrait, Relation, Role
-from pageloom.reading.builtin.layout_model.prediction import LIKELY, SUREST, Prediction
+from pageloom.reading.builtin.layout_model.prediction import CERTAIN, LIKELY, SUREST, Prediction
 from pageloom.reading.builtin.lines import Line
 
-_CERTAIN = 8 * SUREST  # log odds that outvote all of a segment's other neighbours
 _HINT = 2.5  # log odds. A tagged paragraph is often a line, or a whole page.
 _LABEL_GAP, _CHOICE_GAP = 14.0, 6.0  # ems: after a colon, and between the choices of one question
 _LEAST_LIKENESS = 0.25  # to a table, in the network's eyes. Word tags the grids that only lay out a page too.
@@ -36,7 +35,7 @@ def _heed_spaces(prediction: Prediction, segments: list[Line]) -> None:
     left, top, right, bottom = as_array([segment.box for segment in segments])[prediction.pairs].T
     em = (bottom - top).min(axis=0)
     is_close = (left.max(axis=0) - right.min(axis=0) < SPACE * em) & (np.ptp(bottom, axis=0) < _LEVEL * em)
-    prediction.odds[is_close, Relation.BLOCK] = _CERTAIN
+    prediction.odds[is_close, Relation.BLOCK] = CERTAIN
 
 
 def _heed_tags(prediction: Prediction, segments: list[Line], tags: Indices) -> None:
@@ -99,7 +98,7 @@ def _heed_answers(prediction: Prediction, segments: list[Line], places: Floats) 
     for answer, (right, label, number) in nearest.items():
         gap = (np.fmin(segments[answer].box.left, lefts[answer]) - right) / segments[label].size
         if _is_label_of(segments[label], segments[answer], gap, *~np.isnan(lefts[[label, answer]])):
-            prediction.odds[number, Relation.BLOCK] = _CERTAIN
+            prediction.odds[number, Relation.BLOCK] = CERTAIN
             prediction.roles[answer] = np.eye(len(Role))[Role.VALUE]
             if (
                 not np.isnan(lefts[answer])

@@ -14,6 +14,7 @@ from pageloom_resources import LAYOUT_WEIGHTS
 
 LIKELY = 0.5  # a probability
 SUREST = 7.0  # log odds. Real pages are stranger than those that it learnt from.
+CERTAIN = 8 * SUREST  # log odds that outvote all of a segment's other neighbours
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from pageloom.reading.builtin.tables.spans import (
 
 _MOST_HEADER_ROWS = 5
 _MOST_SLOTS = 5  # for each segment, where no rules are drawn
+_SPACE = 0.7  # ems: the widest, in a fixed-pitch font
 _LEAST_RULED_ROWS = 3  # of a full grid
 
 
@@ -45,6 +46,7 @@ def build_table(segments: list[Line], prediction: Prediction, box: Box, ink: Ink
     )
     rows, columns = (cuts_of(axis, prediction.pairs, em) for axis in (by_rows, by_columns))
     columns = _without_idle(columns, rows, boxes)
+    columns = _without_spaces(columns, rows, segments)
     rows = _without_wrapped_lines(rows, columns, segments)
     if sum(not cut.stretches for cut in rows) * sum(not cut.stretches for cut in columns) > _MOST_SLOTS * len(
         segments
@@ -92,6 +94,22 @@ def _without_idle(columns: list[Cut], rows: list[Cut], boxes: Floats) -> list[Cu
             kept.append(cut)
             before = set()
     return kept
+
+
+def _without_spaces(columns: list[Cut], rows: list[Cut], segments: list[Line]) -> list[Cut]:
+    """The groups of account numbers line up too, with no header and one typed space before each."""
+    xs, first_row = [cut.position for cut in columns], rows[0].position if rows else 0
+    headed = {bisect(xs, x) for each in segments if each.box.center_y < first_row for x in each.box[::2]}
+    if len(headed) > len(columns):
+        return columns
+    ends = {(round(each.baseline), bisect(xs, each.box.center_x)): each.box.right for each in segments}
+    apart = set()
+    for each in segments:
+        column = bisect(xs, each.box.center_x)
+        gap = each.box.left - ends.get((round(each.baseline), column - 1), -np.inf)
+        if each.box.center_y > first_row and not (each.words[0].space_is_typed and gap < _SPACE * each.size):
+            apart.add(column)
+    return [cut for column, cut in enumerate(columns, 1) if cut.stretches or column in apart]
 
 
 def _without_wrapped_lines(rows: list[Cut], columns: list[Cut], segments: list[Line]) -> list[Cut]:

@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 
 from pageloom.document.model.text import is_number
+from pageloom.reading.builtin.layout_model.facts import Floats
 from pageloom.reading.builtin.layout_model.network import CellTrait, Relation
 from pageloom.reading.builtin.layout_model.prediction import Prediction
 from pageloom.reading.builtin.lines import Line, Word
@@ -15,12 +16,14 @@ from pageloom.reading.builtin.tables.slots import Area, Slot, Slots
 
 _OVERHANG = 0.4  # ems by which text may reach into the next column
 _DRAWN_SHARE = 0.4  # of a cell's side
+_FLUSH, _LEAST_FLUSH = 0.04, 3  # ems between the starts of a column's cells, and how many of them
 _LIKELY = 1.0  # log odds
 
 
 def place_segments(slots: Slots, segments: list[Line], homes: list[Slot], spanning: list[float]) -> None:
     """One that runs across a cut is cut there if it is the text of two cells, and else spans them."""
     xs, crossing = slots.xs[1:-1], []
+    starts = np.sort([segment.box.left for segment in segments])
     in_row = np.bincount([row for row, _ in homes])
     for segment, (row, column), odds in zip(segments, homes, spanning, strict=True):
         slack = min(_OVERHANG * segment.size, segment.box.width / 2)
@@ -28,7 +31,8 @@ def place_segments(slots: Slots, segments: list[Line], homes: list[Slot], spanni
         pieces = _cut_at(segment, xs) if first < last else {}
         are_numbers = row and all(is_number(piece.text) for piece in list(pieces.values())[1:])
         is_crowded = odds < -_LIKELY and in_row[row] > 1 and not column == first == 0
-        if len(pieces) > 1 and (are_numbers or is_crowded):
+        are_cells = in_row[row] > 1 and all(_is_flush(piece, starts) for piece in list(pieces.values())[1:])
+        if len(pieces) > 1 and (are_numbers or is_crowded or are_cells):
             for own, piece in pieces.items():
                 slots[row, own].segments.append(piece)
         else:
@@ -36,6 +40,12 @@ def place_segments(slots: Slots, segments: list[Line], homes: list[Slot], spanni
             crossing += [((row, column), (row, end)) for end in (first, last) if first < last]
     for home, end in crossing:
         slots.spread(home, end)
+
+
+def _is_flush(piece: Line, starts: Floats) -> bool:
+    """With several other cells, as the words of a long note are only by chance."""
+    first, end = np.searchsorted(starts, piece.box.left + _FLUSH * piece.size * np.array([-1, 1]))
+    return bool(end - first >= _LEAST_FLUSH)
 
 
 def _cut_at(segment: Line, cuts: list[float]) -> dict[int, Line]:
