@@ -12,7 +12,8 @@ from pageloom.reading.builtin.lines import FontStyle, Line, Word, chain_words, g
 from pageloom.reading.builtin.ocr.legibility import is_legible, sift
 from pageloom.reading.builtin.ocr.lettering import is_rich_in_text
 from pageloom.reading.builtin.ocr.line import OcrLine
-from pageloom.reading.builtin.ocr.page import Scan, read_area, read_words
+from pageloom.reading.builtin.ocr.lines import read_lines
+from pageloom.reading.builtin.ocr.page import Scan, picture_of, picture_of_words
 from pageloom.reading.builtin.text_layer.forms import with_form_values
 from pageloom.reading.builtin.text_layer.glyphs import UNKNOWN
 from pageloom.reading.builtin.text_layer.hidden_layer import reconcile
@@ -21,6 +22,7 @@ from pageloom.reading.builtin.text_layer.soundness import FontChecker, with_unkn
 from pageloom.reading.builtin.text_layer.tick_boxes import with_tick_boxes
 from pageloom.reading.builtin.text_layer.vertical import with_columns_whole
 from pageloom.reading.builtin.text_layer.words import TextLayer
+from pageloom.reading.scripts import Scripts
 from pageloom.sources.page import PageView
 
 _USUAL_WIDTH = 600.0
@@ -41,9 +43,10 @@ class VisiblePage:
     unread: list[Box] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     scanned: bool = False
+    scripts: Scripts = None  # that its pictures are read in
 
 
-def gather(view: PageView, fonts: FontChecker) -> VisiblePage:
+def gather(view: PageView, fonts: FontChecker, scripts: Scripts = None) -> VisiblePage:
     layer = TextLayer(view.paint)
     view = replace(view, rotation=layer.upright_rotation())
     if (
@@ -57,13 +60,13 @@ def gather(view: PageView, fonts: FontChecker) -> VisiblePage:
     sound = [word for word in words_of(lines) if word.style.font not in garbled]
 
     if _is_scan(view, sound, words, images):
-        visible_page = _from_scan(view, layer, garbled)
+        visible_page = _from_scan(view, layer, garbled, scripts)
     else:
-        visible_page = VisiblePage(view, [])
-        sound = [word for line in lines for word in _repaired(view, line, garbled, visible_page)]
+        visible_page = VisiblePage(view, [], scripts=scripts)
+        sound = _repaired(visible_page, lines, garbled)
         for image in images:
             sound += _read_image(visible_page, image, sound, [word for word in words if word.hidden])
-        outlined = sift(outlined_lines(view, sound))[0]
+        outlined = sift(outlined_lines(view, sound, scripts))[0]
         visible_page.scanned |= len(outlined) > len(sound)
         sound += outlined + blackout_marks(view, solid_bars(view, is_scan=False), sound)
         visible_page.lines = lines if sound == words_of(lines) else chain_words(sound)
@@ -107,19 +110,21 @@ def _is_scan(view: PageView, sound: list[Word], stated: list[Word], images: list
     return covered and in_margins
 
 
-def _from_scan(view: PageView, layer: TextLayer, garbled: set[str]) -> VisiblePage:
+def _from_scan(view: PageView, layer: TextLayer, garbled: set[str], scripts: Scripts) -> VisiblePage:
     short = min(view.bounds.width, view.bounds.height)
     if not 0.8 < short / _USUAL_WIDTH < 1.5:  # the stated size of a scan means little
         view = replace(view, zoom=view.zoom * min(_USUAL_WIDTH * (1 + (short > _USUAL_WIDTH) / 2) / short, 3))
     scan = Scan(view).find_lines().straightened()
     if bars := solid_bars(scan.view, is_scan=True):  # which the OCR would take for letters
         scan = Scan(scan.view, known=bars).find_lines()
-    view, seen = scan.view, scan.read()
+    view, seen = scan.view, scan.read(scripts)
     words = layer.words(view)
     visible = _shown(view, [word for word in words if word.style.font not in garbled])
     # The detector can miss a lone word, but even a garbled text layer says where it stands.
     stated = chain_words([w for w in words if w.style.font in garbled and not (w.hidden or w.angle)])
-    seen += [read_words(view, line.words) for line in stated if all(line.box.distance(s.box) for s in seen)]
+    passed_over = [line for line in stated if all(line.box.distance(s.box) for s in seen)]
+    found = tuple(dict.fromkeys(line.script for line in seen if line.script))
+    seen += read_lines([picture_of_words(view, line.words) for line in passed_over], found)
     seen = [line for line in seen if not _is_stated(line, visible)]
     visible = [word for word in visible if not any(line.box.holds_center_of(word.box) for line in seen)]
     seen, adopted = reconcile(seen, [word for word in words if word.hidden])
@@ -137,13 +142,24 @@ def _is_stated(line: OcrLine, visible: list[Word]) -> bool:
     )
 
 
-def _repaired(view: PageView, line: Line, garbled: set[str], visible_page: VisiblePage) -> list[Word]:
-    if any(word.style.font in garbled for word in line.words) and not line.words[0].angle:
-        words, unread = sift([read_words(view, line.words)])
+def _repaired(visible_page: VisiblePage, lines: list[Line], garbled: set[str]) -> list[Word]:
+    view, repaired = visible_page.view, []
+    spoilt = [
+        line for line in lines if garbled and any(w.style.font in garbled and not w.angle for w in line.words)
+    ]
+    pictures = [picture_of_words(view, line.words) for line in spoilt]
+    seen = dict(zip(spoilt, read_lines(pictures, visible_page.scripts), strict=True))
+    for line in lines:
+        if line not in seen:
+            repaired += _with_glyphs_named(view, line)
+            continue
+        words, unread = sift([seen[line]])
         visible_page.unread += unread
-        for word in words:
-            word.style, word.size = line.words[0].style, line.size
-        return words
+        repaired += [replace(word, style=line.words[0].style, size=line.size) for word in words]
+    return repaired
+
+
+def _with_glyphs_named(view: PageView, line: Line) -> list[Word]:
     first = line.words[0]
     if first.text == "o" and first.style.mono and not any(word.style.mono for word in line.words[1:]):
         first.text, first.style = "◦", FontStyle()  # Word's second-level bullet is a Courier "o"
@@ -158,14 +174,18 @@ def _read_image(visible_page: VisiblePage, image: Box, known: list[Word], hidden
     ):
         area = image.grown(0.1 * image.height).clipped(visible_page.view.bounds)
         is_clear = not any(image.holds_center_of(word.box) for word in known)
-        line = read_area(visible_page.view, area, -2) if is_clear else None
+        line = (
+            read_lines([picture_of(visible_page.view, area, -2)], visible_page.scripts)[0]
+            if is_clear
+            else None
+        )
         if line and is_legible(line) and line.confidence > 0.9 and line.marks > 2:
             return line.words
     if image.width < 100 or image.height < 12 or _is_illustration(visible_page.view, image, known):
         visible_page.images.append(image)
         return []
     near = [word.box for word in known if not word.box.distance(image) and not word.angle]
-    seen = Scan(visible_page.view, image, near).find_lines().read()
+    seen = Scan(visible_page.view, image, near).find_lines().read(visible_page.scripts)
     seen, adopted = reconcile(seen, [word for word in hidden if image.holds_center_of(word.box)])
     words, unread = sift(seen)
     lines = chain_words(words + adopted)

@@ -56,8 +56,7 @@ def _row_spans(row: Line, right_to_left: bool) -> Spans:
     words = _closed_up(row.words)
     order: Sequence[int] = range(len(words))
     if right_to_left or any(direction(word.text) == "R" for word in words):
-        # Space characters end up on either side of a change of direction, so only gaps count.
-        words = [piece for word in words for piece in _punctuation_apart(replace(word, spaced=False))]
+        words = [piece for word in words for piece in _punctuation_apart(word)]
         order = reading_order([word.text for word in words], right_to_left)
     runs: list[tuple[Span, list[str]]] = []  # a style, and the texts in it
     previous = None
@@ -121,11 +120,13 @@ def _space_before(
 
 def _punctuation_apart(word: Word) -> list[Word]:
     """Beside right-to-left text, the punctuation around a Latin word or a number follows the line."""
+    # A file's space characters end up on either side of a change of direction, so only gaps count.
+    word = replace(word, spaced=word.spaced and word.reader == OCR)
     parts = re.fullmatch(r"([^\w$€£]*)(.*?[\w%])?(\W*)", word.text)
     if direction(word.text) == "R" or word.angle or parts is None:
         return [word]
     texts = [*parts[1], *([parts[2]] if parts[2] else []), *parts[3]]
-    return [replace(word, text=text) for text in texts]
+    return [replace(word, text=text, spaced=word.spaced and not n) for n, text in enumerate(texts)]
 
 
 def _style(word: Word, row: Line) -> Span:

@@ -1,9 +1,10 @@
-"""The two PP-OCR networks, loaded on first use."""
+"""The OCR networks, loaded on first use, and the two of PP-OCR among them."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cache
+from statistics import fmean
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -23,8 +24,7 @@ _SHRINKAGE = 1.6  # the detector marks only the core of a line
 _loading = Lock()
 
 
-@dataclass(frozen=True, slots=True)
-class Character:
+class Character(NamedTuple):
     text: str
     x: float  # its middle, as a share of the picture's width
     confidence: float
@@ -40,7 +40,7 @@ def _session(role: str) -> Any:  # noqa: ANN401
     return onnxruntime.InferenceSession(model.read_bytes(), options, ["CPUExecutionProvider"])
 
 
-def _run(role: str, batch: NDArray[np.float32]) -> NDArray[np.float32]:
+def run_network(role: str, batch: NDArray[np.float32]) -> NDArray[np.float32]:
     with _loading:
         session = _session(role)
     return np.asarray(session.run(None, {session.get_inputs()[0].name: batch})[0][0])
@@ -54,7 +54,7 @@ def detect(pixels: Pixels) -> list[Quad]:
     """The outline of each line of text, from the top."""
     size = np.array(pixels.shape[1::-1])
     width, height = (max(round(side / 32), 1) * 32 for side in size.tolist())
-    belief = _run("det", planes(cv2.resize(pixels, (width, height)))[None])[0]
+    belief = run_network("det", planes(cv2.resize(pixels, (width, height)))[None])[0]
     cores = cv2.dilate(np.asarray(belief > _IS_TEXT, np.uint8), np.ones((2, 2)))
     quads = []
     for contour in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -91,21 +91,36 @@ def recognise(line: Pixels) -> list[Character]:
     )
     batch = np.zeros((1, 3, LINE_HEIGHT, max(-(-width // 32) * 32, 160)), np.float32)
     batch[0, :, :, :width] = planes(resized)
-    scores = _run("rec", batch)
-    best, step = scores.argmax(axis=1), batch.shape[3] / len(scores) / width
+    return decoded(run_network("rec", batch), _classes(), batch.shape[3] / width)
+
+
+def decoded(scores: NDArray[np.float32], classes: Sequence[str], span: float) -> list[Character]:
+    """The likeliest class at each step, without repeats. The steps cover `span` times the picture's width."""
+    best, step = scores.argmax(axis=1), span / len(scores)
     starts = np.flatnonzero(np.diff(best, prepend=-1))
+    peaks = np.maximum.reduceat(scores[np.arange(len(best)), best], starts)
+    runs = zip(
+        best[starts].tolist(), starts.tolist(), [*starts[1:].tolist(), len(best)], peaks.tolist(), strict=True
+    )
     return [
-        Character(
-            _classes()[best[start]], (start + end) / 2 * step, float(scores[start:end, best[start]].max())
-        )
-        for start, end in zip(starts.tolist(), [*starts[1:].tolist(), len(best)], strict=True)
-        if best[start]
+        Character(classes[n], (start + end) / 2 * step, peak) for n, start, end, peak in runs if classes[n]
     ]
+
+
+def sureness(characters: Sequence[Character]) -> float:
+    return fmean([c.confidence for c in characters if c.text != " "] or [0])
+
+
+def description(role: str) -> tuple[list[int], dict[str, str]]:
+    """The shape of a network's input, and what is noted in its file."""
+    with _loading:
+        session = _session(role)
+    return session.get_inputs()[0].shape, session.get_modelmeta().custom_metadata_map
 
 
 @cache
 def _classes() -> list[str]:
-    return ["", *_session("rec").get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
+    return ["", *description("rec")[1]["character"].splitlines(), " "]
 
 
 @cache

@@ -1,25 +1,24 @@
 """Reads one line from its picture, and measures in the ink what the recogniser does not report."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from statistics import fmean
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import Box
-from pageloom.document.model.text import CJK
+from pageloom.document.model.text import CJK, direction
 from pageloom.messages import Code
 from pageloom.reading.builtin.lines import ASCENT, DESCENT, OCR, FontStyle, Word
 from pageloom.reading.builtin.ocr.engine import Character, recognise
+from pageloom.reading.builtin.ocr.picture import LinePicture, Mask, stretches
 from pageloom.reading.builtin.ocr.strikes import is_struck_space, struck_characters
-from pageloom.sources.page import Pixels
+from pageloom.reading.builtin.ocr.voting import text_of
+from pageloom.reading.scripts import Script
 
-Mask = NDArray[np.uint8]
-
+_JOINED = ("arabic", "persian", "devanagari")  # whose letters look struck through
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
@@ -32,49 +31,64 @@ class OcrLine:
     marks: int  # letter-sized shapes in the picture
     missed: int  # those to which no character answers
     stroke: float  # pen width, in ems
+    picture: LinePicture
+    script: Script | None = None  # of the letters in it that PP-OCR does not know
 
 
-def read_line(pixels: Pixels, box: Box, run: int) -> OcrLine:
-    """`pixels` shows exactly `box`."""
-    characters = recognise(pixels)
+def read_line(picture: LinePicture) -> OcrLine:
+    return described(picture, recognise(picture.pixels))
+
+
+def described(picture: LinePicture, characters: list[Character], script: Script | None = None) -> OcrLine:
+    box, ink, characters = picture.box, picture.ink, list(characters)
     printed = [character for character in characters if character.text.strip()]
-    text = " ".join("".join(character.text for character in characters).split())
-    ink = _ink(pixels)
-    size, baseline = _size_and_baseline(ink, text)
-    shapes = _shapes(ink)
+    text = " ".join(text_of(characters).split())
+    size, baseline = (
+        _body_and_baseline(ink, text, script) if script and script.body else _size_and_baseline(ink, text)
+    )
+    shapes = stretches(ink)
     letters = [
         (a, b) for a, b in shapes if b - a > 0.25 * size and ink[:, a:b].any(axis=1).sum() > 0.4 * size
     ]
     middles = np.array([character.x * ink.shape[1] for character in printed] or [-1e9])
-    reach = (0.55 if CJK.search(text) else 0.14) * size
+    reach = (0.8 if script else 0.55 if CJK.search(text) else 0.14) * size
     missed = sum(not ((middles > a - reach) & (middles < b + reach)).any() for a, b in letters)
-    missed = max(missed, _skipped_letters(printed, ink, size, baseline))
+    missed = missed if script else max(missed, _skipped_letters(printed, ink, size, baseline))
     outline = int(np.count_nonzero(np.diff(ink, axis=0))) + int(np.count_nonzero(np.diff(ink, axis=1)))
 
     unit_x, unit_y = box.width / ink.shape[1], box.height / ink.shape[0]
     em, base = round(size * unit_y, 2), box.top + baseline * unit_y
     words = []
-    indices = struck_characters(ink, characters, size, baseline)
+    is_joined = script and script.name in _JOINED
+    indices = set() if is_joined else struck_characters(ink, characters, size, baseline)
     for index in indices:
         if (
             characters[index].text == "-"
             and index + 1 not in indices
             and is_struck_space(ink, characters[index], size)
         ):
-            characters[index] = replace(characters[index], text=" ")
+            characters[index] = characters[index]._replace(text=" ")
     struck = {id(characters[index]) for index in indices}
-    for group, spaced, left, right in _word_extents(characters, shapes, ink.shape[1], size, struck):
+    for group, spaced, left, right in _word_extents(
+        characters, shapes, ink.shape[1], size, struck, bool(script)
+    ):
         place = Box(
             box.left + left * unit_x, base - ASCENT * em, box.left + right * unit_x, base + DESCENT * em
         )
-        word = Word("".join(c.text for c in group), place, base, em, reader=OCR, spaced=spaced, run=run)
+        word = Word(
+            "".join(c.text for c in group), place, base, em, reader=OCR, spaced=spaced, run=picture.run
+        )
         # How many dots a leader has is of no concern.
         meant = group[: len(re.sub(r"(?<=[^\W\d])\.$|[.…]*…[.…]*$|\.{2,}$", "", word.text))]
         word.confidence = min((c.confidence for c in meant if c.text != "…"), default=1.0)
         if id(group[0]) in struck:
             word.style = FontStyle(struck=True)
             word.finding = Finding(FindingKind.LOW_CONFIDENCE, Code.STRUCK_ON_SCAN(), readings=(word.text,))
-        words += _with_raised_mark(word, group, ink[:, int(left) : int(right) + 1], baseline, size)
+        words += (
+            [word]
+            if direction(word.text) == "R"
+            else _with_raised_mark(word, group, ink[:, int(left) : int(right) + 1], baseline, size)
+        )
     confidence = fmean(character.confidence for character in printed) if printed else 0.0
     return OcrLine(
         box,
@@ -84,28 +98,9 @@ def read_line(pixels: Pixels, box: Box, run: int) -> OcrLine:
         max(len(letters), missed),
         missed,
         2 * int(ink.sum()) / max(outline, 1) / size,
+        picture,
+        script,
     )
-
-
-def _ink(pixels: Pixels) -> Mask:
-    """The line's own marks, without rules and without what reaches in from the lines around it."""
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    ink = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
-    if ink.mean() > 0.55:
-        ink = 1 - ink
-    height, length = ink.shape
-    across = cv2.morphologyEx(
-        ink, cv2.MORPH_OPEN, np.ones((1, min(int(1.3 * height), length - 2) | 1)), borderValue=0
-    )
-    across[int(0.3 * height) : int(0.68 * height)] = 0  # a dash is not a rule
-    down = np.asarray(ink.mean(axis=0, keepdims=True) > 0.95, np.uint8)
-    ink = np.asarray((ink > cv2.dilate(across, np.ones((3, 1)))) & (down == 0), np.uint8)
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
-    top, tall = stats[:, 1], stats[:, 3]
-    intrudes = (top + tall < 0.3 * height) & (top <= 1) | (top > 0.7 * height) & (top + tall >= height - 1)
-    own = ~(intrudes | (stats[:, 4] < 3))
-    own[0] = False
-    return np.asarray(own[np.asarray(labels, np.int32)], np.uint8)
 
 
 def _size_and_baseline(ink: Mask, text: str) -> tuple[float, float]:
@@ -113,7 +108,7 @@ def _size_and_baseline(ink: Mask, text: str) -> tuple[float, float]:
     if not any(map(str.isalnum, text)) or not density.any():
         return 0.7 * len(ink), 0.72 * len(ink)
     # The band of rows around the densest, which leaves out scraps above and below.
-    bands = _shapes(np.asarray(density[None] > 0.04 * density.max(), np.uint8))
+    bands = stretches(np.asarray(density[None] > 0.04 * density.max(), np.uint8))
     top, bottom = max(bands, key=lambda band: int(density[band[0] : band[1]].sum()))
     if len(CJK.findall(text)) > 0.3 * len(text):
         size, baseline = (bottom - top) / 0.92, bottom - 0.12 * (bottom - top)
@@ -124,6 +119,27 @@ def _size_and_baseline(ink: Mask, text: str) -> tuple[float, float]:
         rises = any(c.isupper() or c.isdigit() or c in "bdfhijklt" for c in text)
         size = (baseline - top) / (0.72 if rises else 0.5)
     return (size, baseline) if size > 0.35 * len(ink) else (0.7 * len(ink), 0.72 * len(ink))
+
+
+def _body_and_baseline(ink: Mask, text: str, script: Script) -> tuple[float, float]:
+    density = ink.sum(axis=1)
+    if not density.any():
+        return _size_and_baseline(ink, "")
+    usual = np.percentile(density[density > 0], 70)
+    rows = np.flatnonzero(density >= 0.5 * usual)
+    top, baseline, body = int(rows[0]), int(rows[-1]) + 1, script.body
+    if direction(text) == "R" and script.name in _JOINED:  # most of its letters are low, and many dip
+        top, baseline = (
+            int(np.flatnonzero(density >= 0.15 * usual)[0]),
+            int(density.argmax() + 0.06 * len(ink)),
+        )
+    elif script.name == "korean":
+        top, bottom = np.flatnonzero(density >= 0.1 * usual)[[0, -1]].tolist()
+        baseline = bottom - round(0.12 * (bottom - top))
+    elif sum(c.isupper() or c.isdigit() for c in text) > 0.45 * sum(map(str.isalnum, text)):
+        body = 0.72
+    size = (baseline - top) / body
+    return (size, baseline) if 0.4 < size / len(ink) < 1.2 else _size_and_baseline(ink, "")
 
 
 def _skipped_letters(printed: list[Character], ink: Mask, size: float, baseline: float) -> int:
@@ -144,13 +160,13 @@ def _half_width(letter: str) -> float:
     return 0.47 if letter in "mwMW" else 0.38 if letter.isupper() else 0.2 if letter in "fijlrt" else 0.29
 
 
-def _shapes(ink: Mask) -> list[tuple[int, int]]:
-    edges = np.flatnonzero(np.diff(ink.any(axis=0), prepend=False, append=False)).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
-
-
 def _word_extents(
-    characters: list[Character], shapes: list[tuple[int, int]], width: int, size: float, struck: set[int]
+    characters: list[Character],
+    shapes: list[tuple[int, int]],
+    width: int,
+    size: float,
+    struck: set[int],
+    has_all_spaces: bool,
 ) -> list[tuple[list[Character], bool, float, float]]:
     groups: list[tuple[list[Character], bool]] = []
     after_space = True
@@ -161,7 +177,9 @@ def _word_extents(
         previous = groups[-1][0][-1] if groups else character
         ideographic = bool(CJK.match(character.text) or CJK.match(previous.text))
         # The recogniser often reads straight across the gap between two table cells.
-        apart = (character.x - previous.x) * width > (1.9 if ideographic else 1.35) * size
+        apart = (
+            not has_all_spaces and (character.x - previous.x) * width > (1.9 if ideographic else 1.35) * size
+        )
         if after_space or apart or ideographic or (id(character) in struck) != (id(previous) in struck):
             groups.append(([], after_space or apart))
         groups[-1][0].append(character)
@@ -181,7 +199,7 @@ def _with_raised_mark(
 ) -> list[Word]:
     """Split off closing digits that stand clear of the baseline: "10²" must not become "102"."""
     raised = 0
-    shapes = _shapes(ink)
+    shapes = stretches(ink)
     for character, (left, right) in zip(reversed(group), reversed(shapes), strict=False):
         rows = np.flatnonzero(ink[:, left:right].any(axis=1))
         if not (character.text.isdigit() and rows[-1] < baseline - 0.25 * size < rows[-1] + len(rows)):

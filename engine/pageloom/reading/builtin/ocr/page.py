@@ -2,28 +2,30 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import count
 from statistics import median
 
 import cv2
 import numpy as np
 
-from pageloom.cores import usable_threads
-from pageloom.document.model.geometry import Box, union
+from pageloom.document.model.geometry import WHOLE_PAGE, Box, union
 from pageloom.document.model.text import CJK
 from pageloom.reading.builtin.lines import ASCENT, OCR, Word
-from pageloom.reading.builtin.ocr.engine import Quad, detect, recognise
-from pageloom.reading.builtin.ocr.legibility import is_legible
+from pageloom.reading.builtin.ocr.detection import script_letters
+from pageloom.reading.builtin.ocr.engine import LINE_HEIGHT, Quad, detect, recognise
 from pageloom.reading.builtin.ocr.line import OcrLine, read_line
+from pageloom.reading.builtin.ocr.lines import read_lines
 from pageloom.reading.builtin.ocr.lone_marks import lone_marks
+from pageloom.reading.builtin.ocr.picture import LinePicture
+from pageloom.reading.scripts import Scripts
 from pageloom.sources.page import PageView, Pixels
 
 _SCALE = 3.5  # pixels to a unit: about 250 dpi
 _DETECTION_SCALE = 1.9
 _SMALLEST_DETECTED = 15  # pixels of line height, below which the detector starts to miss lines
 _TILE, _TILE_OVERLAP = 1700, 200
+_MARGIN = 0.25  # of a line's height
+_PLAIN_PRINT = 1.4  # sure letters in each height of a line's length
 _LEAST_SKEW = 0.15  # degrees
 
 
@@ -76,14 +78,15 @@ class Scan:
         level._quads = [np.asarray(cv2.transform(quad[None], move)[0], np.float32) for quad in self._quads]
         return level
 
-    def read(self) -> list[OcrLine]:
-        with ThreadPoolExecutor(usable_threads()) as threads:
-            lines = list(threads.map(self._read_with_retry, self._quads, count()))
+    def read(self, scripts: Scripts) -> list[OcrLine]:
+        level = {run: self._picture(quad, run) for run, quad in enumerate(self._quads) if _is_level(quad)}
+        turned = [self._read_turned(quad, run) for run, quad in enumerate(self._quads) if run not in level]
+        lines = _without_stray_accents(read_lines(list(level.values()), scripts) + turned)
         lines += list(self._read_lone_marks(lines))
         sure = [line for line in lines if line.marks >= 3 and line.confidence > 0.8]
         for line in sure:
-            is_cjk = bool(CJK.search(line.text))
-            peers = [other.stroke for other in sure if bool(CJK.search(other.text)) == is_cjk]
+            kind = bool(CJK.search(line.text)), line.script
+            peers = [other.stroke for other in sure if (bool(CJK.search(other.text)), other.script) == kind]
             if line.stroke > 1.22 * median(peers):
                 for word in line.words:
                     word.style = replace(word.style, bold=True)
@@ -91,14 +94,14 @@ class Scan:
 
     def _read_lone_marks(self, lines: list[OcrLine]) -> Iterator[OcrLine]:
         taken = [self._in_pixels(line.box) for line in lines]
-        for run, (box, sign) in enumerate(lone_marks(self._pixels, taken), start=len(lines)):
+        for run, (box, sign) in enumerate(lone_marks(self._pixels, taken), start=len(self._quads)):
             corners = [
                 (box.left, box.top),
                 (box.right, box.top),
                 (box.right, box.bottom),
                 (box.left, box.bottom),
             ]
-            line = self._read(np.array(corners, np.float32), run)
+            line = read_line(self._picture(np.array(corners, np.float32), run))
             if sign:
                 size = 0.7 * line.box.height
                 place = line.box.grown(-0.15 * line.box.height)
@@ -107,50 +110,70 @@ class Scan:
             elif line.text.isdigit() and line.confidence > 0.8:
                 yield line
 
-    def _read_with_retry(self, quad: Quad, run: int) -> OcrLine:
-        """Now and then the recogniser balks at a plain line, and reads it well with more margin."""
-        line = self._read(quad, run)
-        if is_legible(line) or line.marks < 4:
-            return line
-        down = (quad[3] - quad[0]) * 0.12
-        again = self._read(quad + np.array([-down, -down, down, down]), run)
-        return again if is_legible(again) and not again.missed else line
+    def _picture(self, quad: Quad, run: int) -> LinePicture:
+        box, height = self._box_of(quad), _sides(quad)[1]
+        margin, half = round(_MARGIN * height), height / self._scale / 2
+        box = box._replace(top=box.center_y - half, bottom=box.center_y + half)
+        return LinePicture(self._crop(quad, margin), box, run, margin)
 
-    def _read(self, quad: Quad, run: int) -> OcrLine:
+    def _read_turned(self, quad: Quad, run: int) -> OcrLine:
+        box, crop, (width, height) = self._box_of(quad), self._crop(quad), _sides(quad)
+        if width > height:
+            return _as_turned(
+                read_line(LinePicture(crop, box, run)), round(_slope(quad)), 0.7 * height / self._scale
+            )
+        readings = [read_line(LinePicture(np.ascontiguousarray(np.rot90(crop, k)), box, run)) for k in (1, 3)]
+        best = max(readings, key=lambda line: line.confidence**4 * len(line.text))
+        return (
+            _as_turned(best, 90, 0.7 * box.width)
+            if len(best.text) > 1
+            else read_line(self._picture(quad, run))
+        )
+
+    def _box_of(self, quad: Quad) -> Box:
         corners = quad / self._scale + (self.area.left, self.area.top)
-        (left, top), (right, bottom) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
-        box, crop = Box(left, top, right, bottom), self._crop(quad)
-        width, height = _sides(quad)
-        if height > 2.5 * width:
-            readings = [read_line(np.ascontiguousarray(np.rot90(crop, k)), box, run) for k in (1, 3)]
-            best = max(readings, key=lambda line: line.confidence**4 * len(line.text))
-            if len(best.text) > 1:
-                return _as_turned(best, 90, 0.7 * box.width)
-        elif abs(_slope(quad)) > 15 and width > 2 * height:
-            return _as_turned(read_line(crop, box, run), round(_slope(quad)), 0.7 * height / self._scale)
-        half = height / self._scale / 2
-        return read_line(crop, box._replace(top=box.center_y - half, bottom=box.center_y + half), run)
+        return Box(*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist())
 
-    def _crop(self, quad: Quad) -> Pixels:
+    def _crop(self, quad: Quad, margin: int = 0) -> Pixels:
         width, height = (max(round(side), 2) for side in _sides(quad))
         target = np.array([[0, 0], [width, 0], [width, height], [0, height]], np.float32)
+        target[:, 1] += margin
         warp = cv2.getPerspectiveTransform(quad, target)
-        crop = cv2.warpPerspective(self._pixels, warp, (width, height), borderMode=cv2.BORDER_REPLICATE)
+        crop = cv2.warpPerspective(
+            self._pixels, warp, (width, height + 2 * margin), borderMode=cv2.BORDER_REPLICATE
+        )
         return np.asarray(crop, np.uint8)
 
     def _in_pixels(self, box: Box) -> Box:
         return box.moved(-self.area.left, -self.area.top).scaled(self._scale, self._scale)
 
 
-def read_words(view: PageView, words: Sequence[Word]) -> OcrLine:
-    """Read from the page what the text layer gives as these words of one line."""
+def picture_of_words(view: PageView, words: Sequence[Word]) -> LinePicture:
+    """Of what the text layer gives as these words of one line."""
     box = union(word.box for word in words)
-    return read_area(view, box.grown(0.15 * box.height).clipped(view.bounds), words[0].run)
+    return picture_of(view, box.grown(0.15 * box.height).clipped(view.bounds), words[0].run)
 
 
-def read_area(view: PageView, box: Box, run: int) -> OcrLine:
-    """As one line."""
-    return read_line(view.render(view.affordable(48 / box.height, box), box), box, run)
+def picture_of(view: PageView, box: Box, run: int) -> LinePicture:
+    return LinePicture(view.render(view.affordable(LINE_HEIGHT / box.height, box), box), box, run)
+
+
+def _is_level(quad: Quad) -> bool:
+    width, height = _sides(quad)
+    return height <= 2.5 * width and not (abs(_slope(quad)) > 15 and width > 2 * height)
+
+
+def _without_stray_accents(lines: list[OcrLine]) -> list[OcrLine]:
+    """The detector takes the marks above a line of Thai or Vietnamese for a line of their own."""
+    hosts = [line.box for line in lines if line.script]
+    return [
+        line
+        for line in lines
+        if not any(
+            line.box.height < 0.6 * host.height and host.grown(0.1 * host.height).holds_center_of(line.box)
+            for host in hosts
+        )
+    ]
 
 
 def _as_turned(line: OcrLine, angle: int, size: float) -> OcrLine:
@@ -186,11 +209,17 @@ def _slope(quad: Quad) -> float:
 
 
 def _are_upside_down(crops: list[Pixels]) -> bool:
-    upright = turned = 0.0
+    upright = turned = length = 0.0
     for crop in crops:
         upright, turned = upright + _legibility(crop), turned + _legibility(crop[::-1, ::-1])
-        if upright > 2 * turned + 8:
-            break
+        length += crop.shape[1] / len(crop)
+        if upright > max(2 * turned + 8, _PLAIN_PRINT * length):
+            return False
+    if turned < _PLAIN_PRINT * length:
+        lines = [LinePicture(crop, WHOLE_PAGE, 0).isolated for crop in crops]
+        own, other = script_letters(lines), script_letters([line[::-1, ::-1] for line in lines])
+        if max(own, other) > max(upright, turned) / 2:
+            return other > 1.3 * own
     return turned > 1.3 * upright + 2
 
 

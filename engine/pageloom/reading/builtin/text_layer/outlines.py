@@ -8,7 +8,9 @@ from pageloom.document.model.geometry import Box, union
 from pageloom.reading.builtin.lines import Word
 from pageloom.reading.builtin.ocr.legibility import is_legible
 from pageloom.reading.builtin.ocr.line import OcrLine
-from pageloom.reading.builtin.ocr.page import read_area
+from pageloom.reading.builtin.ocr.lines import read_lines
+from pageloom.reading.builtin.ocr.page import picture_of
+from pageloom.reading.scripts import Scripts
 from pageloom.sources.page import PageView, Point
 
 _HEIGHTS = (2.5, 45.0)  # points, of a letter
@@ -23,7 +25,7 @@ class _Shape(NamedTuple):
     segments: int
 
 
-def outlined_lines(view: PageView, known: list[Word]) -> list[OcrLine]:
+def outlined_lines(view: PageView, known: list[Word], scripts: Scripts) -> list[OcrLine]:
     paths = [path for path in view.drawings if path.get("fill") is not None and len(path["items"]) > 3]
     if not 8 * _LEAST_LETTERS < sum(len(path["items"]) for path in paths) < _MOST_SEGMENTS:
         return []
@@ -32,12 +34,12 @@ def outlined_lines(view: PageView, known: list[Word]) -> list[OcrLine]:
     at_edge = all(not 0.18 < box.center_y / view.bounds.height < 0.88 for box in boxes)
     if len(boxes) > _MOST_LINES or (at_edge and sum(map(len, rows)) < _LOGO_LETTERS):
         return []
-    lines = []
+    pictures = []
     for run, box in enumerate(boxes, max((word.run for word in known), default=0) + 2):
         if not any(box.holds_center_of(word.box) for word in known):
             area = box.grown(0.25 * box.height).clipped(view.bounds)
-            lines += [read_area(view, area, run)] if area.area else []
-    return [line for line in lines if is_legible(line) and line.confidence > 0.85]
+            pictures += [picture_of(view, area, run)] if area.area else []
+    return [line for line in read_lines(pictures, scripts) if is_legible(line) and line.confidence > 0.85]
 
 
 def _shapes(view: PageView, path: dict[str, Any]) -> Iterator[_Shape]:

@@ -19,7 +19,8 @@ from pageloom.lexicon import is_english_word
 from pageloom.messages import Code
 from pageloom.reading.builtin.lines import Line, Word, are_spaced, chain_words
 from pageloom.reading.builtin.ocr.engine import alphabet
-from pageloom.reading.builtin.ocr.page import read_words
+from pageloom.reading.builtin.ocr.line import read_line
+from pageloom.reading.builtin.ocr.page import picture_of_words
 from pageloom.reading.builtin.text_layer.glyph_shapes import GlyphShapes
 from pageloom.reading.builtin.text_layer.glyphs import UNKNOWN
 from pageloom.reading.builtin.text_layer.words import TextLayer
@@ -129,7 +130,7 @@ def with_unknown_characters_read(view: PageView, line: Line) -> list[Word]:
         stated = "".join(each.text for each in context)
         if UNKNOWN not in word.text or stated.count(UNKNOWN) > 1 or len(stated) < 3:
             continue
-        seen = read_words(view, context)
+        seen = read_line(picture_of_words(view, context))
         before, after = map(re.escape, stated.split(UNKNOWN))
         if seen.confidence > 0.9 and (
             found := re.fullmatch(f"{before}(f[fil]{{1,2}}|t[it]|.){after}", seen.text.replace(" ", ""))
@@ -167,7 +168,7 @@ def _differs_from_print(view: PageView, runs: list[list[Word]]) -> bool | None:
             _LEAST_SAMPLE if CJK.search(stated) or sum(map(str.isdigit, stated)) >= _LEAST_SAMPLE else 5
         ):
             continue
-        seen = read_words(view, sample)
+        seen = read_line(picture_of_words(view, sample))
         likeness = Levenshtein.normalized_similarity(_comparable(stated), _comparable(seen.text))
         if likeness > 0.8:
             return False

@@ -1,0 +1,126 @@
+"""The picture of one line, and the line's own ink in it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pageloom.document.model.geometry import Box
+from pageloom.reading.builtin.ocr.engine import Character
+from pageloom.reading.builtin.ocr.script_engine import glance
+from pageloom.reading.scripts import LATIN
+from pageloom.sources.page import Pixels
+
+Mask = NDArray[np.uint8]
+
+_MOST_INK = 0.55  # of a line's picture; with more, the print is paler than its ground
+_RULE_LENGTH = 2.5  # heights of the picture
+_LETTER_ZONE = (0.17, 0.76)  # of that height, in which a long stroke belongs to letters
+_MIDDLE_ZONE = (0.35, 0.65)  # which the lines above and below never reach
+_LEAST_HEIGHT = 0.6  # of that height, for a line with neither ascenders nor descenders
+
+
+@dataclass(frozen=True, eq=False)
+class LinePicture:
+    """`surroundings` shows `box`, and `margin` more rows above and below, which accents may reach into."""
+
+    surroundings: Pixels
+    box: Box
+    run: int  # see Word
+    margin: int = 0
+
+    @property
+    def pixels(self) -> Pixels:
+        return self.surroundings[self.margin : len(self.surroundings) - self.margin]
+
+    @cached_property
+    def isolated(self) -> NDArray[np.float32]:
+        """From -1 for ink to 1 for paper, without rules or other lines, and cut close above and below."""
+        grey = np.asarray(cv2.cvtColor(self.surroundings, cv2.COLOR_RGB2GRAY), np.uint8)
+        inner, height = np.s_[self.margin : len(grey) - self.margin], len(self.pixels)
+        level, ink = cv2.threshold(grey[inner], 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+        if ink.mean() > _MOST_INK:
+            grey, level = 255 - grey, 254 - level
+        all_ink = np.asarray(grey <= level, np.uint8)
+        own = self._own(all_ink)
+        rows = np.flatnonzero(own.any(axis=1))
+        if not len(rows):
+            return np.ones(grey[inner].shape, np.float32)
+        black, white = np.percentile(grey[own > 0], 20), np.percentile(grey[inner], 75)
+        tones = ((grey.astype(np.float32) - black) * 2 / max(white - black, 1) - 1).clip(-1, 1)
+        near = np.ones((5, 5))
+        tones[(cv2.dilate(all_ink - own, near) > cv2.dilate(own, near[:3, :3])) | (all_ink > own)] = 1
+        lacking = max(round(_LEAST_HEIGHT * height) - (rows[-1] + 1 - rows[0]), 0)
+        return np.asarray(tones[max(rows[0] - 2 * lacking // 3, 0) : rows[-1] + 1 + lacking // 3], np.float32)
+
+    @cached_property
+    def shapes(self) -> list[tuple[int, int]]:
+        return stretches(np.asarray(self.isolated < 0, np.uint8))
+
+    @cached_property
+    def as_latin(self) -> list[Character]:
+        """A second opinion, from a network that shares nothing with PP-OCR."""
+        return glance(self.isolated, LATIN)
+
+    def roomier(self) -> "LinePicture":
+        more = self.margin // 2
+        box = self.box.widened(0, more * self.box.height / len(self.pixels))
+        return replace(self, box=box, margin=self.margin - more)
+
+    def part(self, left: int, right: int) -> Pixels:
+        """Those columns of the isolated line, with paper around them."""
+        tones, height = self.isolated[:, max(left - 1, 0) : right + 1], len(self.isolated)
+        grey = np.pad(
+            (tones + 1) * 127.5, ((height // 8 + 1,) * 2, (height // 4 + 1,) * 2), constant_values=255
+        )
+        return np.dstack([grey.astype(np.uint8)] * 3)
+
+    def _own(self, ink: Mask) -> Mask:
+        height = len(self.pixels)
+        zone = [self.margin + round(share * height) for share in (*_LETTER_ZONE, *_MIDDLE_ZONE)]
+        length = min(int(_RULE_LENGTH * height), ink.shape[1] - 2) | 1
+        rules = cv2.morphologyEx(
+            cv2.dilate(ink, np.ones((2, 1))), cv2.MORPH_OPEN, np.ones((1, length)), borderValue=0
+        )
+        rules[zone[0] : zone[1]] = 0
+        rules[:, ink[self.margin : self.margin + height].mean(axis=0) > 0.95] = 1
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(np.asarray(ink > rules, np.uint8))
+        tops, bottoms = stats[:, 1], stats[:, 1] + stats[:, 3]
+        is_central = (tops < zone[3]) & (bottoms > zone[2])
+        is_near = abs((tops + bottoms) / 2 - len(ink) / 2) < 0.55 * height
+        own = is_central | (is_near & (tops > 0) & (bottoms < len(ink)))
+        own[0] = False
+        return np.asarray(own[np.asarray(labels, np.int32)], np.uint8)
+
+    @cached_property
+    def ink(self) -> Mask:
+        """Within `pixels`, without rules and without what reaches in from the lines around it."""
+        return _ink(self.pixels)
+
+
+def stretches(mask: Mask) -> list[tuple[int, int]]:
+    """The runs of columns that have ink."""
+    edges = np.flatnonzero(np.diff(mask.any(axis=0), prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _ink(pixels: Pixels) -> Mask:
+    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
+    ink = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
+    if ink.mean() > _MOST_INK:
+        ink = 1 - ink
+    height, length = ink.shape
+    across = cv2.morphologyEx(
+        ink, cv2.MORPH_OPEN, np.ones((1, min(int(1.3 * height), length - 2) | 1)), borderValue=0
+    )
+    across[int(0.3 * height) : int(0.68 * height)] = 0  # a dash is not a rule
+    down = np.asarray(ink.mean(axis=0, keepdims=True) > 0.95, np.uint8)
+    ink = np.asarray((ink > cv2.dilate(across, np.ones((3, 1)))) & (down == 0), np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
+    top, tall = stats[:, 1], stats[:, 3]
+    intrudes = (top + tall < 0.3 * height) & (top <= 1) | (top > 0.7 * height) & (top + tall >= height - 1)
+    own = ~(intrudes | (stats[:, 4] < 3))
+    own[0] = False
+    return np.asarray(own[np.asarray(labels, np.int32)], np.uint8)
