@@ -12,7 +12,7 @@ from pageloom_resources import LAYOUT_WEIGHTS, OCR_NETWORKS
 _ROOT = Path(__file__).parent.parent
 _IMPORT = re.compile(r"^\s*from (pageloom[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _WORDING = {"pageloom.messages", "pageloom.errors"}  # results hold codes, not sentences
-_WEIGHTS = {"LAYOUT_WEIGHTS": [LAYOUT_WEIGHTS], "OCR_NETWORKS": sorted(OCR_NETWORKS.glob("*.onnx"))}
+_WEIGHTS = {"LAYOUT_WEIGHTS": [LAYOUT_WEIGHTS], "OCR_NETWORKS": sorted(OCR_NETWORKS.iterdir())}
 
 # The distributions that shape results, by a word that occurs in the code that uses them.
 LIBRARIES = {

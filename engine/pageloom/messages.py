@@ -51,9 +51,7 @@ class Code(Enum):
     PAGE_INCOMPLETE = "Page {page} could not be read in full: {cause}."
     PAGE_DAMAGED = "its data is damaged ({detail})"
     PAGE_NOT_IN_RESULT = "the result does not have it"
-    TEXT_AS_PICTURE = (
-        "This text could not be read and is kept as a picture; its script may be unknown to the OCR."
-    )
+    TEXT_AS_PICTURE = "This text could not be read and is kept as a picture; it may be handwriting, or in an unknown script."
     LETTERS_MISSED = "Some letters here could not be read; the script may be one that the OCR does not know."
     FORMULA_AS_PICTURE = "This formula could not be transcribed and is kept as a picture."
     OCR_UNSURE = "The OCR is unsure of some words here."
@@ -230,6 +228,7 @@ class Code(Enum):
     # Usage
     COPIES_AMONG_ORIGINALS = "PDF copies cannot go into the folder of the originals; choose another one"
     UNKNOWN_FORMAT = "unknown format {name!r}; choose from {choices}"
+    UNKNOWN_LANGUAGE = "{name!r} is not the code of a language that can be read; choose from {choices}"
     UNKNOWN_CHOICE = "{name} must be one of {choices}"
     WRONG_TYPE = "{name} must be {expected}, not {found}"
     NOT_A_RANGE = "{text!r} is not a page or a range; write pages like 1-5,9 or 12-"

@@ -63,7 +63,9 @@ def test_interrupted_conversion_resumes_at_its_page_unless_all_is_wanted_again(t
 
 def test_failed_page_is_marked_and_the_rest_converts(tmp_path, monkeypatch):
     survey_page = reader.survey_page
-    monkeypatch.setattr(reader, "survey_page", lambda source, n: survey_page(source, n) if n != 2 else 1 / 0)
+    monkeypatch.setattr(
+        reader, "survey_page", lambda source, n, _: survey_page(source, n) if n != 2 else 1 / 0
+    )
     job, request = Job.of(SAMPLE, tmp_path), Request(formats=("md", "json"))
     outcome = run_job(job, request)
     assert (outcome.status, outcome.pages) == (Status.FAILED, 3)

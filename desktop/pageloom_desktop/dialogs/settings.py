@@ -1,7 +1,8 @@
 """The settings."""
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
+from pageloom.errors import UsageError
 from pageloom.inference.addresses import is_address
 from pageloom.inference.files import store
 from pageloom.inference.roles import SUMMARY
@@ -12,6 +13,7 @@ from pageloom_desktop.services.language import LANGUAGES
 from pageloom_desktop.services.workspace import Workspace
 from pageloom_desktop.widgets.building import configured
 from pageloom_desktop.widgets.plain import label
+from pageloom_desktop.words import sentence
 
 _DEMANDS = (
     ("reader", "ovis", "ocr_model", "ovis"),
@@ -56,6 +58,13 @@ class SettingsDialog(Dialog):
                 ("runtime", self.tr("Runtime"), (self.tr("Automatic"), "llama.cpp", "transformers")),
             )
         }
+        self.scan_languages = configured(
+            QLineEdit(
+                models.languages or "", placeholderText=self.tr("Detected. Or give codes, such as ru, en")
+            ),
+            accessibleName=self.tr("Languages of scans"),
+        )
+        self._form.addRow(self.scan_languages.accessibleName(), self.scan_languages)
         self._section(self.tr("Your own model folders or servers"))
         self.sources = {}
         for name, title in (
@@ -105,10 +114,16 @@ class SettingsDialog(Dialog):
                 self.object_to(self.tr("That model is not installed. Get it under Edit > Models first."))
                 self.choices[choice].setFocus()
                 return
+        try:
+            models = Models(**values, languages=self.scan_languages.text().strip() or None)
+        except UsageError as error:
+            self.object_to(sentence(error))
+            self.scan_languages.setFocus()
+            return
         workspace, preferences = self._workspace, self._workspace.preferences
         look = self.language.currentData(), self.theme.currentData()
         super().accept()
-        if (models := Models(**values)) != preferences.models:
+        if models != preferences.models:
             preferences.models = models
             workspace.models_changed()
         if look != (preferences.language, preferences.theme):

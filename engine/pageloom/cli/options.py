@@ -67,6 +67,9 @@ reader_options = _together(
     click.option(
         "--ocr-model", metavar="SOURCE", help="OvisOCR2's folder, or the /v1 address of your own server."
     ),
+    click.option(
+        "--languages", metavar="CODES", help="Of scans, such as ru,en. Default: detect the scripts."
+    ),
 )
 model_options = _together(
     _choice("structure", "What decides levels and joins."),

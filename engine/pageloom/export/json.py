@@ -1,5 +1,6 @@
 """The tree as JSON. These types are the published format: the schema is generated from them."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -19,6 +20,7 @@ Box = Annotated[
     tuple[_Share, _Share, _Share, _Share],
     Meta(description="Left, top, right and bottom, as shares of the upright page from its top left corner."),
 ]
+Placer = Callable[[int | None, geometry.Box], Box]  # from a page's own box to the published one
 
 
 class Page(Struct):
@@ -156,16 +158,23 @@ def render(document: tree.Document, setting: Setting) -> bytes:
     picture_folder = setting.picture_folder
     summaries = {name: subject.summary(document) for name, subject in node_subjects(document).items()}
     boxes = {b.id: b.box for node in (*document.walk(), *document.furniture) for b in node.blocks}
+    pages = {page.number: page for page in document.pages}
+
+    def placed(page: int | None, box: geometry.Box) -> Box:
+        return (*(pages[page].on_original(box) if page in pages else box),)
+
     published = Document(
         format="pageloom",
         version=1,
         source=document.origin.name,
         structurer=document.structurer,
-        pages=msgspec.convert(document.pages, list[Page], from_attributes=True),
-        body=[_node(node, picture_folder, summaries) for node in document.body],
-        furniture=[_node(node, picture_folder, {}) for node in document.furniture],
-        findings=[_finding(finding, boxes) for finding in document.findings],
-        checks=[Check(c.kind, c.page, c.block, (*c.box,)) for c in check_arithmetic(document)[0]],
+        pages=[
+            Page(p.number, (p.sheet or p).width, (p.sheet or p).height, p.rotation) for p in document.pages
+        ],
+        body=[_node(node, picture_folder, summaries, placed) for node in document.body],
+        furniture=[_node(node, picture_folder, {}, placed) for node in document.furniture],
+        findings=[_finding(finding, boxes, placed) for finding in document.findings],
+        checks=[Check(c.kind, c.page, c.block, placed(c.page, c.box)) for c in check_arithmetic(document)[0]],
         document_starts=document.document_starts,
     )
     return _formatted(published).encode()
@@ -180,28 +189,28 @@ def _formatted(value: Document | dict[str, Any]) -> str:
     return msgspec.json.format(msgspec.json.encode(value), indent=1).decode() + "\n"
 
 
-def _node(node: tree.Node, picture_folder: str, summaries: dict[str, tree.Summary]) -> Node:
+def _node(node: tree.Node, picture_folder: str, summaries: dict[str, tree.Summary], placed: Placer) -> Node:
     summary = summaries.get(node.id)
     return Node(
         id=node.id,
         kind=node.kind,
         text=_text(node.spans),
-        blocks=[_block(block) for block in node.blocks],
+        blocks=[_block(block, placed) for block in node.blocks],
         level=node.level,
         marker=node.marker,
         spans=_styles(node.spans),
-        table=_table(node.table) if node.table else None,
+        table=_table(node.table, placed) if node.table else None,
         pair=Pair(*pair) if (pair := node.pair) else None,
         picture=f"{picture_folder}/{node.picture}" if node.picture else None,
         decided_by=node.decided_by,
         summary=Summary(summary.text, summary.by) if summary and summary.text else None,
-        children=tuple(_node(child, picture_folder, summaries) for child in node.children),
+        children=tuple(_node(child, picture_folder, summaries, placed) for child in node.children),
     )
 
 
-def _finding(found: findings.Finding, boxes: dict[str, geometry.Box]) -> Finding:
+def _finding(found: findings.Finding, boxes: dict[str, geometry.Box], placed: Placer) -> Finding:
     place = found.box or boxes.get(found.block or "")
-    box = (*place,) if place else None
+    box = placed(found.page, place) if place else None
     message, readings = found.message, tuple(map(str, found.readings))
     parameters = {
         n: p if isinstance(p, int | float) else worded(p, str) for n, p in message.parameters.items()
@@ -223,8 +232,8 @@ def _text(spans: text.Spans) -> str:
     return "".join(f"~~{span.text}~~" if span.struck else span.text for span in spans)
 
 
-def _block(block: reading.Block) -> Block:
-    return Block(block.id, block.page, (*block.box,), block.reader, block.box_estimated)
+def _block(block: reading.Block, placed: Placer) -> Block:
+    return Block(block.id, block.page, placed(block.page, block.box), block.reader, block.box_estimated)
 
 
 def _styles(spans: text.Spans) -> tuple[Span, ...]:
@@ -233,9 +242,18 @@ def _styles(spans: text.Spans) -> tuple[Span, ...]:
     return msgspec.convert(spans, tuple[Span, ...], from_attributes=True)
 
 
-def _table(grid: table.Table) -> Table:
+def _table(grid: table.Table, placed: Placer) -> Table:
     cells = [
-        Cell(c.row, c.column, c.row_span, c.column_span, _text(c.spans), c.page, (*c.box,), _styles(c.spans))
+        Cell(
+            c.row,
+            c.column,
+            c.row_span,
+            c.column_span,
+            _text(c.spans),
+            c.page,
+            placed(c.page, c.box),
+            _styles(c.spans),
+        )
         for row in grid.rows()
         for c in row
     ]

@@ -41,7 +41,7 @@ def render(document: Document, setting: Setting) -> bytes:
         carry_out_redactions(pdf[page.number - 1])
         view = without_hidden_text(PageView.of(pdf[page.number - 1]), for_copy=True)
         hidden += view.hidden.words
-        layer.complete(replace(view, rotation=page.rotation), blocks[page.number])
+        layer.complete(replace(view, rotation=page.rotation), blocks[page.number], page.sheet)
     layer.finish()
     if was_signed:
         note = pdf[document.pages[0].number - 1].add_text_annot((12, 12), Code.SIGNATURE_GONE())
@@ -79,7 +79,8 @@ def _bookmarks(
         if node.kind is Kind.HEADING:
             block = node.blocks[0]
             view = PageView.of(pdf[block.page - 1], pages[block.page].rotation)
-            corner = pymupdf.Point(block.box.left * view.bounds.width, block.box.top * view.bounds.height - 4)
+            box = pages[block.page].on_original(block.box)
+            corner = pymupdf.Point(box.left * view.bounds.width, box.top * view.bounds.height - 4)
             target = corner * ~view.matrix * view.page.rotation_matrix
             yield [depth, flat_text(node.spans), block.page, {"kind": pymupdf.LINK_GOTO, "to": target}]
             yield from _bookmarks(pdf, pages, node.children, depth + 1)

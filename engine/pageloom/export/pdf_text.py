@@ -7,7 +7,7 @@ import pymupdf
 
 from pageloom.document.assembly.retyping import moved_positions
 from pageloom.document.model.geometry import Box
-from pageloom.document.model.reading import Block
+from pageloom.document.model.reading import Block, Sheet
 from pageloom.document.model.text import direction, squeeze
 from pageloom.sources.page import PageView
 from pageloom.sources.visibility.content import append_content, name_form, resources_of, to_pdf_space
@@ -25,7 +25,7 @@ class InvisibleText:
         self._codes: dict[str, int] = {}
         self._font = 0
 
-    def complete(self, view: PageView, blocks: Sequence[Block]) -> None:
+    def complete(self, view: PageView, blocks: Sequence[Block], sheet: Sheet | None) -> None:
         """Add the text that the page lacks, and what was read from a hidden layer, which is gone."""
         page, bounds = view.page, view.bounds
         recognised = [
@@ -34,9 +34,9 @@ class InvisibleText:
         if not recognised:
             return
         words = [(view.place(word[:4]), word[4]) for word in page.get_text("words")]
-        to_pdf = ~view.matrix * to_pdf_space(page)
+        to_pdf = pymupdf.Matrix(bounds.width, bounds.height) * ~view.matrix * to_pdf_space(page)
         commands = [
-            self._line(box.scaled(bounds.width, bounds.height), text, to_pdf)
+            self._line(text, _filling(box, sheet) * to_pdf)
             for block in recognised
             if not _is_stated(block, block.box.scaled(bounds.width, bounds.height), words)
             for box, text in _lines(block)
@@ -45,12 +45,10 @@ class InvisibleText:
         if commands:
             self._append(page, f"q BT {_INVISIBLE} Tr /{_FONT} 1 Tf\n{''.join(commands)}ET Q\n")
 
-    def _line(self, box: Box, text: str, to_pdf: pymupdf.Matrix) -> str:
+    def _line(self, text: str, to_pdf: pymupdf.Matrix) -> str:
         """Each character is half an em wide, and the line is stretched to fill its box."""
         drawn = _as_drawn(text) + " "
-        place = pymupdf.Matrix(
-            2 * box.width / len(text), 0, 0, -box.height, box.left, box.bottom - 0.2 * box.height
-        )
+        place = pymupdf.Matrix(2 / len(text), 0, 0, 1, 0, 0.2)
         codes = "".join(
             f"{self._codes.setdefault(character, len(self._codes) + 1):04x}" for character in drawn
         )
@@ -103,6 +101,13 @@ class InvisibleText:
         if stream is not None:
             self._pdf.update_stream(xref, stream.encode())
         return xref
+
+
+def _filling(box: Box, sheet: Sheet | None) -> pymupdf.Matrix:
+    """From a square with its origin at the bottom left, to where the box is on the original, in its shares."""
+    corners = (box.left, box.bottom), (box.right, box.bottom), (box.left, box.top)
+    origin, right, top = (pymupdf.Point(sheet.point(*corner) if sheet else corner) for corner in corners)
+    return pymupdf.Matrix(*(right - origin), *(top - origin), *origin)
 
 
 def _is_stated(block: Block, box: Box, words: list[tuple[Box, str]]) -> bool:

@@ -1,12 +1,12 @@
 """Pictures of a kept document's pages, made in a worker for the window."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 from pageloom.document.model.geometry import Box
 from pageloom.document.model.reading import Page
 from pageloom.jobs.originals import Original, Picture
 from pageloom.jobs.questions import Ask
+from pageloom.sources.flattening import as_read
 from pageloom.sources.page import PageView
 from pageloom.sources.source import Source, reopen
 
@@ -18,8 +18,7 @@ def _opened(original: Original) -> Source:
 
 @lru_cache(maxsize=2)
 def view_of(original: Original, page: Page) -> PageView:
-    """Upright, as it was read."""
-    return replace(_opened(original).page(page.number), rotation=page.rotation)
+    return as_read(_opened(original).page(page.number), page)
 
 
 def warm_up(ask: Ask) -> None:

@@ -10,6 +10,7 @@ from pageloom.inference.addresses import host_of, is_address
 from pageloom.inference.roles import OVIS, POPO, ROLES, SUMMARY
 from pageloom.jobs.page_ranges import PageRanges
 from pageloom.messages import Code
+from pageloom.reading.scripts import scripts_of
 
 CHOICES = {
     "reader": ("auto", "builtin", "ovis"),
@@ -34,6 +35,7 @@ class Models:
     structure_model: str | None = None
     summaries: str = "auto"
     summary_model: str | None = None
+    languages: str | None = None  # of scans, as in "ru,en"; otherwise their scripts are detected
 
     def __post_init__(self) -> None:
         for name, choices in CHOICES.items():
@@ -42,6 +44,8 @@ class Models:
         for name in ("ocr_model", "structure_model", "summary_model"):
             check_type(name, place := getattr(self, name), str | os.PathLike | None, "a path or an address")
             object.__setattr__(self, name, place and os.fspath(place))
+        check_type("languages", self.languages, str | None, 'text such as "ru,en"')
+        scripts_of(self.languages)
 
     def for_role(self, role: str) -> tuple[str, str | None]:
         """The choice that was made for it, and any folder or address that was given."""

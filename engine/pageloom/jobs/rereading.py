@@ -39,7 +39,7 @@ def reread(original: Original, page: Page, area: Box, as_picture: bool, models: 
     if not reading.blocks:
         raise InputError(Code.NOTHING_IN_BOX())
     names = {block.id: f"{name}-{index}" for index, block in enumerate(reading.blocks, 1)}
-    is_upright = abs(reading.page.rotation) < 3
+    is_upright = abs(reading.page.rotation) < 3 and not reading.page.sheet
     blocks = tuple(_placed(block, names[block.id], page.number, area, is_upright) for block in reading.blocks)
     findings = tuple(replace(f, page=page.number, block=names.get(f.block or "")) for f in reading.findings)
     return Reread(page.number, area, blocks, findings, reading.pictures)

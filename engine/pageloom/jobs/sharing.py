@@ -1,7 +1,6 @@
 """A worker's side of the queue's (file, page) tasks."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from pageloom.jobs.tools import hosted_tools
 from pageloom.jobs.workers import Deferred
 from pageloom.reading.reader import Reader
 from pageloom.reading.remarks import with_remarks
+from pageloom.sources.flattening import as_read
 from pageloom.sources.source import Source, reopen
 
 
@@ -55,7 +55,7 @@ def _read(share: Share, source: Source, reader: Reader) -> Iterator[PageReading]
 def _completed(reading: PageReading, source: Source) -> PageReading:
     if reading.has_failed or not source.origin.has_pages:
         return reading
-    view = replace(source.visible_page(reading.page.number), rotation=reading.page.rotation)
+    view = as_read(source.visible_page(reading.page.number), reading.page)
     is_of_another = any(finding.kind is FindingKind.OTHER_SOURCE for finding in source.origin.findings)
     reading = with_remarks(reading, view)
     return reading if is_of_another else audit_page(reading, view)

@@ -20,6 +20,7 @@ from pageloom.messages import Code
 from pageloom.reading.builtin.reader import BuiltinReader
 from pageloom.reading.reader import Reader
 from pageloom.reading.remarks import with_remarks
+from pageloom.reading.scripts import scripts_of
 from pageloom.sources.source import Source, open_source
 from pageloom.structure.rules import RuleStructurer
 from pageloom.structure.structurer import Structurer, build_structure
@@ -49,11 +50,12 @@ def _maker(tool: Reader | Structurer, *shared: str) -> Maker:
 
 def tools_with(found: Mapping[str, Model], models: Models, workers: int = 1) -> Tools:
     """Each model's code is imported only if it is used, to spare most conversions the time."""
-    tools = Tools(structurer_required=models.requires(POPO))
+    builtin = BuiltinReader(scripts_of(models.languages))
+    tools = Tools(builtin, structurer_required=models.requires(POPO))
     if OVIS in found:
         from pageloom.reading.ovis.reader import OvisReader
 
-        tools = replace(tools, reader=OvisReader(found[OVIS], models.reader == OVIS, workers))
+        tools = replace(tools, reader=OvisReader(found[OVIS], models.reader == OVIS, workers, builtin))
     if POPO in found:
         from pageloom.structure.popo.structurer import PopoStructurer
 

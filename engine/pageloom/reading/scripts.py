@@ -1,7 +1,10 @@
 """The scripts that the built-in reader knows on scans, besides Latin, Chinese and Japanese."""
 
-from collections.abc import Iterable
+import re
 from typing import NamedTuple
+
+from pageloom.errors import UsageError
+from pageloom.messages import Code
 
 
 class Script(NamedTuple):
@@ -27,6 +30,10 @@ SCRIPTS = (
     Script("devanagari", ("Devanagari", "hin"), "\u0900-\u0963\u0966-\u097f", "hi mr ne sa", 0.65),
     Script("vietnamese", ("vie",), "À-ÃÈ-ÊÌÍÒ-ÕÙÚÝà-ãè-êìíò-õùúýĂăĐđĨĩŨũƠơƯưẠ-ỹ", "vi"),
 )
+LOOK_ALIKES = str.maketrans(
+    "АВЕЗІЈКМНОРСТУХЅаеіјорсухѕбгпитмкнвьΑΒΕΖΗΙΚΜΝΟΡΤΥΧοινκυραχ",
+    "ABE3IJKMHOPCTYXSaeijopcyxs6rnuTMKHBbABEZHIKMNOPTYXoivkupax",
+)
 _ALWAYS_READ = (
     "af az bs ca cs cy da de en eo es et eu fi fo fr ga gl hr hu id is it ja la lb lt lv ms mt nb nl nn no "
     "pl pt ro sk sl sq sv sw tl tr uz zh"
@@ -37,6 +44,12 @@ LANGUAGES = tuple(sorted([*_BY_LANGUAGE, *_ALWAYS_READ.split()]))
 Scripts = tuple[Script, ...] | None  # None leaves them to be detected
 
 
-def scripts_of(languages: Iterable[str]) -> Scripts:
-    named = [_BY_LANGUAGE.get(code) for code in languages]
-    return tuple(script for script in SCRIPTS if script in named) if named else None
+def scripts_of(languages: str | None) -> Scripts:
+    """From a list of codes, in any case and with or without a region: "ru,en" and "RU + en-GB" are the same."""
+    codes = [re.split("[-_]", code)[0] for code in re.findall(r"[^\s,;+]+", (languages or "").lower())]
+    if unknown := [code for code in codes if code not in LANGUAGES and codes != ["auto"]]:
+        raise UsageError(Code.UNKNOWN_LANGUAGE(name=unknown[0], choices=" ".join(LANGUAGES)))
+    named = [_BY_LANGUAGE.get(code) for code in codes if code != "auto"]
+    # Where two share a network, the one with more letters serves for both.
+    widest = {script.networks[0]: script for script in SCRIPTS if script in named}
+    return tuple(widest.values()) if named else None

@@ -1,6 +1,5 @@
 """Writes one of Tesseract's line recognisers as an ONNX network."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from pageloom_training.ocr.traineddata import Layer, Matrix, read_recogniser
+from pageloom_training.ocr.traineddata import Layer, Matrix, Recogniser
 
 _GATES = (1, 3, 2, 0)  # Tesseract's input, output, forget and cell gates, in the order that ONNX wants
 _OPSET, _FILE_VERSION = 17, 8
@@ -37,15 +36,15 @@ class _Graph:
         return name
 
 
-def converted(path: Path) -> onnx.ModelProto:
+def converted(recogniser: Recogniser) -> onnx.ModelProto:
     """From a grey picture of one line, between -1 and 1, to each class's probability at each step."""
-    layers, classes = read_recogniser(path)
+    layers, classes, _ = recogniser
     graph, height = _Graph(), layers.inner[0].numbers[1]
     result = _applied(graph, layers, "line")
     line = helper.make_tensor_value_info("line", TensorProto.FLOAT, [1, 1, height, "width"])
     scores = helper.make_tensor_value_info(result, TensorProto.FLOAT, [1, "steps", len(classes)])
     model = helper.make_model(
-        helper.make_graph(graph.nodes, path.stem, [line], [scores], graph.constants),
+        helper.make_graph(graph.nodes, "line", [line], [scores], graph.constants),
         opset_imports=[helper.make_opsetid("", _OPSET)],
         ir_version=_FILE_VERSION,
     )

@@ -1,17 +1,19 @@
-"""Reads the line recogniser out of one of Tesseract's language files."""
+"""Reads the line recogniser and the word list out of one of Tesseract's language files."""
 
 import struct
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-_NETWORK, _CHARACTERS, _CODES = 17, 21, 22  # the numbers of the file's parts
+_NETWORK, _WORDS, _CHARACTERS, _CODES = 17, 19, 21, 22  # the numbers of the file's parts
 _HOLDERS = ("Series", "RTLReversed", "XYTranspose")
 _HAS_OWN_RATES, _IS_INTEGER = 64, 1  # flags of a holder, and of a matrix
+_IS_LAST, _ENDS_WORD, _FLAG_BITS = 1, 4, 3  # flags of an edge in the graph of words
 _FIRST_CHARACTER = 3  # after the space and two that are never printed
 
 
@@ -44,17 +46,44 @@ class _Stream:
         return self.take(f"{self.take('I')[0]}{form}")
 
 
-def read_recogniser(path: Path) -> tuple[Layer, list[str]]:
-    """Its layers, and the text of each of its outputs."""
-    data = path.read_bytes()
-    starts = _Stream(data).counted("q")
+class Recogniser(NamedTuple):
+    layers: Layer
+    classes: list[str]  # the text of each output
+    blank: int  # the output that stands between characters
+
+
+def read_recogniser(path: Path) -> Recogniser:
+    data, starts, characters = _opened(path)
     layers = _layer(stream := _Stream(data, starts[_NETWORK]))
     stream.counted("s")
     blank = stream.take("4i")[3]
-    characters = data[starts[_CHARACTERS] : starts[_CODES]].decode().split("\n")[1:]
-    classes = _classes([line.split(" ")[0] for line in characters], _Stream(data, starts[_CODES]))
+    classes = _classes(characters, _Stream(data, starts[_CODES]))
     count = len(layers.inner[-1].matrices[0].whole)
-    return layers, ["" if code == blank else classes.get(code, "") for code in range(count)]
+    return Recogniser(
+        layers, ["" if code == blank else classes.get(code, "") for code in range(count)], blank
+    )
+
+
+def read_words(path: Path) -> Iterator[str]:
+    data, starts, characters = _opened(path)
+    bits = (stream := _Stream(data, starts[_WORDS])).take("hi")[1].bit_length()
+    edges, waiting = stream.counted("Q"), [(0, "")]
+    while waiting:
+        index, start = waiting.pop()
+        for edge in map(edges.__getitem__, range(index, len(edges))):
+            word, flags = start + characters[edge % (1 << bits)], edge >> bits
+            if flags & _ENDS_WORD:
+                yield word
+            if flags >> _FLAG_BITS:
+                waiting.append((flags >> _FLAG_BITS, word))
+            if flags & _IS_LAST:
+                break
+
+
+def _opened(path: Path) -> tuple[bytes, tuple[int, ...], list[str]]:
+    starts = _Stream(data := path.read_bytes()).counted("q")
+    lines = data[starts[_CHARACTERS] : starts[_CODES]].decode().split("\n")[1:]
+    return data, starts, [line.split(" ")[0] for line in lines]
 
 
 def _layer(stream: _Stream) -> Layer:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from pageloom.document.model.findings import Finding, FindingKind
-from pageloom.document.model.geometry import Box
+from pageloom.document.model.geometry import WHOLE_PAGE, Box
 from pageloom.document.model.table import Table
 from pageloom.document.model.text import Spans, plain
 
@@ -86,6 +86,31 @@ class Block:
 
 
 @dataclass(frozen=True, slots=True)
+class Sheet:
+    """Where a page lies in the upright photograph from which it was flattened."""
+
+    corners: tuple[tuple[float, float], ...]  # clockwise from the top left, as shares of the photograph
+    width: float  # of the photograph, in points
+    height: float
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        """From shares of the page to shares of the photograph, in perspective."""
+        a, b, c, d = (complex(*corner) for corner in self.corners)
+        # Each corner weighs as much as the triangle of the other three is large.
+        sides = ((c - b, d - b), (d - c, a - c), (a - d, b - d), (b - a, c - a))
+        shares = ((1 - x) * (1 - y), x * (1 - y), x * y, (1 - x) * y)
+        weights = [share * (u.conjugate() * v).imag for share, (u, v) in zip(shares, sides, strict=True)]
+        place = sum(weight * corner for weight, corner in zip(weights, (a, b, c, d), strict=True)) / sum(
+            weights
+        )
+        return place.real, place.imag
+
+    def around(self, box: Box) -> Box:
+        xs, ys = zip(*(self.point(x, y) for x in box[::2] for y in box[1::2]), strict=True)
+        return Box(*(round(side, 4) for side in (min(xs), min(ys), max(xs), max(ys)))).clipped(WHOLE_PAGE)
+
+
+@dataclass(frozen=True, slots=True)
 class Page:
     """A page in points, after turning it `rotation` degrees clockwise to make its text upright."""
 
@@ -93,6 +118,10 @@ class Page:
     width: float
     height: float
     rotation: float = 0.0
+    sheet: Sheet | None = None  # with one, the size and all boxes are those of the flattened page
+
+    def on_original(self, box: Box) -> Box:
+        return self.sheet.around(box) if self.sheet else box
 
 
 @dataclass(frozen=True, slots=True)

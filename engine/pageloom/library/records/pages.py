@@ -3,7 +3,7 @@
 from typing import Self
 
 from pageloom.document.model.geometry import Box
-from pageloom.document.model.reading import Block, BlockStyle, Kind, Page, PageReading
+from pageloom.document.model.reading import Block, BlockStyle, Kind, Page, PageReading, Sheet
 from pageloom.document.model.table import Cell, Table
 from pageloom.document.model.text import Span
 from pageloom.library.records.base import BoxRecord, Record
@@ -144,11 +144,27 @@ class BlockRecord(Record, frozen=True, rename={"style": "look"}):
         )
 
 
+class SheetRecord(Record, frozen=True):
+    corners: tuple[tuple[float, float], ...]
+    width: float
+    height: float
+
+
 class SizeRecord(Record, frozen=True):
     number: int
     width: float
     height: float
     rotation: float = 0.0
+    sheet: SheetRecord | None = None
+
+    @classmethod
+    def of(cls, page: Page) -> Self:
+        sheet = page.sheet and SheetRecord(page.sheet.corners, page.sheet.width, page.sheet.height)
+        return cls(page.number, page.width, page.height, page.rotation, sheet)
+
+    def value(self) -> Page:
+        sheet = self.sheet and Sheet(self.sheet.corners, self.sheet.width, self.sheet.height)
+        return Page(self.number, self.width, self.height, self.rotation, sheet)
 
 
 class PageRecord(Record, frozen=True):
@@ -160,7 +176,7 @@ class PageRecord(Record, frozen=True):
     def of(cls, reading: PageReading) -> Self:
         page = reading.page
         return cls(
-            SizeRecord(page.number, page.width, page.height, page.rotation),
+            SizeRecord.of(page),
             tuple(map(BlockRecord.of, reading.blocks)),
             tuple(map(FindingRecord.of, reading.findings)),
         )
@@ -168,7 +184,7 @@ class PageRecord(Record, frozen=True):
     def value(self) -> PageReading:
         page = self.page
         return PageReading(
-            Page(page.number, page.width, page.height, page.rotation),
+            page.value(),
             tuple(map(BlockRecord.value, self.blocks)),
             tuple(map(FindingRecord.value, self.findings)),
         )

@@ -13,6 +13,7 @@ from pageloom.reading.builtin.lines import LAYOUT
 from pageloom.reading.builtin.text_layer.soundness import FontChecker
 from pageloom.reading.builtin.visible_page import gather
 from pageloom.reading.reader import failed_page
+from pageloom.reading.scripts import LATIN, Scripts
 from pageloom.sources.page import PageView
 from pageloom.sources.source import Source
 
@@ -27,7 +28,14 @@ class Survey:
 
 
 class BuiltinReader:
-    name, settings, batch_size = "builtin", "", 1
+    name, batch_size = "builtin", 1
+
+    def __init__(self, scripts: Scripts = None) -> None:
+        self._scripts = scripts
+
+    @property
+    def settings(self) -> str:
+        return "" if self._scripts is None else "+".join(script.name for script in (LATIN, *self._scripts))
 
     def read(self, source: Source, pages: Iterable[int]) -> Iterator[PageReading]:
         return (survey.reading for survey in self.survey(source, pages))
@@ -35,14 +43,14 @@ class BuiltinReader:
     def survey(self, source: Source, pages: Iterable[int]) -> Iterator[Survey]:
         for number in pages:
             try:
-                survey = survey_page(source, number)
+                survey = survey_page(source, number, self._scripts)
             except Exception as error:  # whatever breaks one page must not cost the others
                 survey = Survey(failed_page(number, LAYOUT, message_of(error)))
             yield survey
 
 
-def survey_page(source: Source, number: int) -> Survey:
-    visible_page = gather(source.visible_page(number), FontChecker(source, number))
+def survey_page(source: Source, number: int, scripts: Scripts = None) -> Survey:
+    visible_page = gather(source.visible_page(number), FontChecker(source, number), scripts)
     pending_blocks = lay_out(visible_page)
     reading = finish(number, visible_page, pending_blocks)
     if damage := source.damage():

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, replace
 from pageloom.document.model.clusters import cluster
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import Box, union
+from pageloom.document.model.reading import Sheet
 from pageloom.messages import Code
 from pageloom.reading.builtin.blackouts import blackout_marks, solid_bars
 from pageloom.reading.builtin.line_numbers import split_off_line_numbers
 from pageloom.reading.builtin.lines import FontStyle, Line, Word, chain_words, group_rows, words_of
+from pageloom.reading.builtin.ocr.drawings import without_drawings
 from pageloom.reading.builtin.ocr.legibility import is_legible, sift
 from pageloom.reading.builtin.ocr.lettering import is_rich_in_text
 from pageloom.reading.builtin.ocr.line import OcrLine
@@ -23,6 +25,7 @@ from pageloom.reading.builtin.text_layer.tick_boxes import with_tick_boxes
 from pageloom.reading.builtin.text_layer.vertical import with_columns_whole
 from pageloom.reading.builtin.text_layer.words import TextLayer
 from pageloom.reading.scripts import Scripts
+from pageloom.sources.flattening import flattened
 from pageloom.sources.page import PageView
 
 _USUAL_WIDTH = 600.0
@@ -43,7 +46,22 @@ class VisiblePage:
     unread: list[Box] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     scanned: bool = False
+    photo: tuple[float, Sheet] | None = None  # how it was turned and flattened into the view
     scripts: Scripts = None  # that its pictures are read in
+
+    def part(self, side: Box) -> "VisiblePage":
+        """The left or the right one of two facing pages."""
+
+        def holds(box: Box) -> bool:
+            return (box.center_x < side.right) if not side.left else (box.center_x >= side.left)
+
+        return replace(
+            self,
+            lines=[line for line in self.lines if holds(line.box)],
+            line_numbers=[word for word in self.line_numbers if holds(word.box)],
+            images=list(filter(holds, self.images)),
+            unread=list(filter(holds, self.unread)),
+        )
 
 
 def gather(view: PageView, fonts: FontChecker, scripts: Scripts = None) -> VisiblePage:
@@ -111,14 +129,14 @@ def _is_scan(view: PageView, sound: list[Word], stated: list[Word], images: list
 
 
 def _from_scan(view: PageView, layer: TextLayer, garbled: set[str], scripts: Scripts) -> VisiblePage:
-    short = min(view.bounds.width, view.bounds.height)
-    if not 0.8 < short / _USUAL_WIDTH < 1.5:  # the stated size of a scan means little
-        view = replace(view, zoom=view.zoom * min(_USUAL_WIDTH * (1 + (short > _USUAL_WIDTH) / 2) / short, 3))
-    scan = Scan(view).find_lines().straightened()
+    scan = Scan(_at_usual_size(view)).find_lines().straightened()
+    rotation, words = scan.view.rotation, layer.words(scan.view)
+    is_bare = not (words or view.page.annot_xrefs() or view.hidden.words)  # those would not move with it
+    if sheet := scan.sheet() if is_bare else None:
+        scan = Scan(_at_usual_size(flattened(scan.view, sheet))).find_lines()
     if bars := solid_bars(scan.view, is_scan=True):  # which the OCR would take for letters
         scan = Scan(scan.view, known=bars).find_lines()
     view, seen = scan.view, scan.read(scripts)
-    words = layer.words(view)
     visible = _shown(view, [word for word in words if word.style.font not in garbled])
     # The detector can miss a lone word, but even a garbled text layer says where it stands.
     stated = chain_words([w for w in words if w.style.font in garbled and not (w.hidden or w.angle)])
@@ -128,11 +146,21 @@ def _from_scan(view: PageView, layer: TextLayer, garbled: set[str], scripts: Scr
     seen = [line for line in seen if not _is_stated(line, visible)]
     visible = [word for word in visible if not any(line.box.holds_center_of(word.box) for line in seen)]
     seen, adopted = reconcile(seen, [word for word in words if word.hidden])
+    seen, signatures = without_drawings(seen, view.bounds)
     read, unread = sift(seen)
     words = visible + adopted + read
+    lines = chain_words(words + blackout_marks(view, bars, words))
     return VisiblePage(
-        view, chain_words(words + blackout_marks(view, bars, words)), unread=unread, scanned=True
+        view, lines, signatures, unread=unread, scanned=True, photo=(rotation, sheet) if sheet else None
     )
+
+
+def _at_usual_size(view: PageView) -> PageView:
+    """The stated size of a scan means little."""
+    short = min(view.bounds.width, view.bounds.height)
+    if 0.8 < short / _USUAL_WIDTH < 1.5:
+        return view
+    return replace(view, zoom=view.zoom * min(_USUAL_WIDTH * (1 + (short > _USUAL_WIDTH) / 2) / short, 3))
 
 
 def _is_stated(line: OcrLine, visible: list[Word]) -> bool:
@@ -187,7 +215,7 @@ def _read_image(visible_page: VisiblePage, image: Box, known: list[Word], hidden
     near = [word.box for word in known if not word.box.distance(image) and not word.angle]
     seen = Scan(visible_page.view, image, near).find_lines().read(visible_page.scripts)
     seen, adopted = reconcile(seen, [word for word in hidden if image.holds_center_of(word.box)])
-    words, unread = sift(seen)
+    words, unread = sift(without_drawings(seen, visible_page.view.bounds)[0])
     lines = chain_words(words + adopted)
     if _is_scanned_text(image, lines, unread):
         visible_page.unread += unread

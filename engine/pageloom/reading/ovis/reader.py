@@ -19,13 +19,16 @@ from pageloom.sources.source import Source
 class OvisReader:
     name = "ovis"
 
-    def __init__(self, model: Model, every_page: bool, readers: int = 1) -> None:
+    def __init__(
+        self, model: Model, every_page: bool, readers: int = 1, builtin: BuiltinReader | None = None
+    ) -> None:
         """`readers` is how many of these may feed the model at once."""
         self._model, self._every_page, self._readers = model, every_page, readers
+        self._builtin = builtin or BuiltinReader()
 
     @property
     def settings(self) -> str:
-        return f"{self._model.identity}/{'all' if self._every_page else 'auto'}"
+        return f"{self._model.identity}/{'all' if self._every_page else 'auto'}{self._builtin.settings}"
 
     @property
     def batch_size(self) -> int:
@@ -34,10 +37,10 @@ class OvisReader:
         return max(-(-2 * size // self._readers), 2) if size > 1 else 1
 
     def on_every_page(self) -> "OvisReader":
-        return OvisReader(self._model, True, self._readers)
+        return OvisReader(self._model, True, self._readers, self._builtin)
 
     def read(self, source: Source, pages: Iterable[int]) -> Iterator[PageReading]:
-        surveys = BuiltinReader().survey(source, pages)
+        surveys = self._builtin.survey(source, pages)
         while batch := list(islice(surveys, self.batch_size)):
             done = self._carried_out([attempt for each in batch for attempt in self.first_attempts(each)])
             for survey in batch:

@@ -2,11 +2,11 @@
 
 import io
 from collections.abc import Iterable
-from dataclasses import replace
 
 from PIL import Image, ImageDraw, ImageFont
 
 from pageloom.document.model.reading import Page
+from pageloom.sources.flattening import as_read
 from pageloom.sources.source import Source
 from pageloom_resources import STAMP_FONT
 
@@ -27,7 +27,7 @@ def stitch(source: Source, pages: Iterable[Page]) -> Image.Image:
 
 
 def _stamped(source: Source, page: Page) -> Image.Image:
-    view = replace(source.page(page.number), rotation=page.rotation)
+    view = as_read(source.page(page.number), page)
     image = _through_jpeg(view.image(min(1, _LONGEST_SIDE / max(page.width, page.height))), quality=75)
     font = ImageFont.truetype(
         io.BytesIO(STAMP_FONT.read_bytes()), max(int((image.width + image.height) / 2 * 0.1), 1)

@@ -15,6 +15,8 @@ Mask = NDArray[np.uint8]
 
 _SCALE = 2.0  # pixels to a point
 _THICKEST = 5.0  # points, of a rule
+_RIM = 0.015  # of the shorter side
+_LEAST_FILL = 0.2  # of its bounds, for a figure that reaches the rim
 _CONTRAST = 28  # of 255
 
 
@@ -82,7 +84,10 @@ def _shapes(rest: Mask, scale: float) -> list[Box]:
         return []
     joined = cv2.morphologyEx(rest, cv2.MORPH_CLOSE, np.ones((int(7 * scale) | 1,) * 2))
     stats = cv2.connectedComponentsWithStats(joined)[2][1:]
-    large = stats[
-        (np.minimum(stats[:, 2], stats[:, 3]) > SMALLEST_SHAPE * scale) & (stats[:, 4] > 40 * scale**2)
-    ]
+    starts, sides, areas = stats[:, :2], stats[:, 2:4], stats[:, 4]
+    # The edge of the sheet, and what the scanner or the camera saw beyond it, is no figure.
+    rim = _RIM * min(rest.shape)
+    is_outer = ((starts < rim) | (starts + sides > np.array(rest.shape[::-1]) - rim)).any(axis=1)
+    is_edge = is_outer & ((sides.min(axis=1) < 3 * rim) | (areas < _LEAST_FILL * sides.prod(axis=1)))
+    large = stats[(sides.min(axis=1) > SMALLEST_SHAPE * scale) & (areas > 40 * scale**2) & ~is_edge]
     return [Box(x, y, x + w, y + h).scaled(1 / scale, 1 / scale) for x, y, w, h, _ in large.tolist()]

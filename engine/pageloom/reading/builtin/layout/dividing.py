@@ -1,12 +1,13 @@
 """Divides a page into blocks. Every word ends up in exactly one."""
 
-from pageloom.document.model.geometry import union
+from pageloom.document.model.geometry import Box, union
 from pageloom.document.model.reading import FURNITURE, Kind
 from pageloom.document.model.text import is_right_to_left
 from pageloom.reading.builtin.blocks.columns import column_blocks
 from pageloom.reading.builtin.blocks.inline import flowing_text, verbatim_text
 from pageloom.reading.builtin.blocks.pending import PendingBlock
 from pageloom.reading.builtin.blocks.text_kinds import PageStyle, with_minus_signs
+from pageloom.reading.builtin.ink.marks import Ink
 from pageloom.reading.builtin.ink.tracing import trace
 from pageloom.reading.builtin.layout.doubts import note_doubts
 from pageloom.reading.builtin.layout.figures import find_figures
@@ -17,6 +18,7 @@ from pageloom.reading.builtin.layout.order import in_reading_order
 from pageloom.reading.builtin.layout.overlays import is_watermark, stamped
 from pageloom.reading.builtin.layout.page import SegmentedPage
 from pageloom.reading.builtin.layout.segments import segments_of
+from pageloom.reading.builtin.layout.spreads import pages_in
 from pageloom.reading.builtin.layout.stated import heed_what_is_stated
 from pageloom.reading.builtin.layout.tables import find_tables
 from pageloom.reading.builtin.layout.texts import find_formulas, text_blocks
@@ -32,13 +34,24 @@ _LISTING_GAP = 3  # ems
 
 
 def lay_out(visible_page: VisiblePage) -> list[PendingBlock]:
+    ink = trace(visible_page)
+    if len(sides := pages_in(visible_page, ink)) == 1:
+        return _lay_out(visible_page, ink, *sides)
+    blocks = []
+    for side in sides[:: -1 if is_right_to_left(line.text for line in visible_page.lines) else 1]:
+        across, down, shapes = ([box for box in boxes if side.holds_center_of(box)] for boxes in ink[:3])
+        blocks += _lay_out(visible_page.part(side), Ink(across, down, shapes, []), side)
+    return blocks
+
+
+def _lay_out(visible_page: VisiblePage, ink: Ink, bounds: Box) -> list[PendingBlock]:
     lines, words = visible_page.lines, words_of(visible_page.lines)
     body_size = usual_size(words)
     blocks = [_whole(Kind.WATERMARK, [line]) for line in lines if is_watermark(line, visible_page, body_size)]
     blocks += [_whole(Kind.ASIDE, own) for own in stamped(visible_page, _without(lines, blocks))]
     columns = column_blocks([line for line in _without(lines, blocks) if line.words[0].upright])
     typed_rules = [_whole(Kind.PARAGRAPH, [line]) for line in _without(lines, blocks) if is_typed_rule(line)]
-    page = _segmented(visible_page, _without(lines, blocks + columns + typed_rules), typed_rules)
+    page = _segmented(visible_page, _without(lines, blocks + columns + typed_rules), typed_rules, ink, bounds)
     blocks += [PendingBlock(Kind.UNREAD, box) for box in visible_page.unread]
     if visible_page.line_numbers:
         blocks.append(_whole(Kind.LINE_NUMBERS, [Line([word]) for word in visible_page.line_numbers]))
@@ -54,7 +67,7 @@ def lay_out(visible_page: VisiblePage) -> list[PendingBlock]:
     turned = [n for n, segment in enumerate(page.segments) if segment.words[0].angle and page.is_free[n]]
     blocks += [_whole(Kind.ASIDE, [segment]) for segment in page.take(turned)]
     is_program = 2 * page.prediction.roles[:, Role.CODE].sum() > len(page.segments)
-    style = PageStyle(visible_page.view.bounds, body_size, share(words, "mono") > _ALL and not is_program)
+    style = PageStyle(bounds, body_size, share(words, "mono") > _ALL and not is_program)
     blocks += text_blocks(page, style)
     note_doubts(page, blocks)
     mark_footnotes(blocks, page.ink.across, style.bounds)
@@ -70,15 +83,14 @@ def _without(lines: list[Line], blocks: list[PendingBlock]) -> list[Line]:
 
 
 def _segmented(
-    visible_page: VisiblePage, lines: list[Line], typed_rules: list[PendingBlock]
+    visible_page: VisiblePage, lines: list[Line], typed_rules: list[PendingBlock], ink: Ink, bounds: Box
 ) -> SegmentedPage:
-    ink = trace(visible_page)
     ink.across.extend(rule.box.widened(0, 0.5 - rule.box.height / 2) for rule in typed_rules)
     segments = segments_of(lines, ink)
     if not segments:
         return SegmentedPage([], ink, NOTHING)
     is_scan = 2 * sum(segment.words[0].reader == OCR for segment in segments) > len(segments)
-    facts = facts_of(segments, ink, visible_page.images, visible_page.view.bounds, is_scan)
+    facts = facts_of(segments, ink, visible_page.images, bounds, is_scan)
     page = SegmentedPage(segments, ink, predict(facts))
     heed_what_is_stated(page.prediction, segments, visible_page.answer_places)
     heed_grids(page)

@@ -22,6 +22,7 @@ _PART_GAP, _LABEL_GAP = 10.0, 4.0  # points
 _PROSE_WIDTH = 14  # ems
 _PROSE_SHARE = 0.03  # of a picture that running text may cover; with more it is a ground or a frame
 _LEAST_RULES = 3  # that make a chart of labels without any shape
+_LARGEST_MARK = 15_000  # square points, of a signature or a stamp
 _MOST_PARTS = 500
 _MOSTLY = 0.5  # of a box's area
 _LARGEST_FRAME = 4  # times the area of what is drawn
@@ -70,7 +71,8 @@ def find_figures(page: SegmentedPage, visible_page: VisiblePage, taken: list[Box
         for box in parts:
             near = page.inside(box.grown(_LABEL_GAP))
             if _is_large_enough(box, box in images, bool(len(near)), visible_page):
-                own = near[page.is_free[near] & ~is_prose[near]].tolist()
+                is_mark = visible_page.scanned and box.area < _LARGEST_MARK  # over print, as a signature is
+                own = near[page.is_free[near] & ~is_prose[near] & (is_label[near] | (not is_mark))].tolist()
                 lines = page.take(own)
                 box = union([box, *(line.box for line in lines)])
                 yield PendingBlock(Kind.FIGURE, box, lines, flowing_text(group_rows(lines)), segments=own)
@@ -83,4 +85,8 @@ def _is_large_enough(box: Box, is_image: bool, has_text: bool, visible_page: Vis
         and not (has_text or visible_page.scanned)
     )
     is_logo = is_logo and box.bottom < _LOGO_ZONE * visible_page.view.bounds.height
-    return min(box.width, box.height) >= _SMALLEST or is_logo or (is_image and box.width > _SMALLEST_STRIP)
+    return (
+        min(box.width, box.height) >= _SMALLEST
+        or is_logo
+        or (is_image and (box.width > _SMALLEST_STRIP or visible_page.scanned))
+    )

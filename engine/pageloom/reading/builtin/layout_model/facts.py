@@ -79,17 +79,18 @@ def facts_of(segments: list[Line], ink: Ink, images: list[Box], page: Box, is_sc
             traits[first:end, Trait.DARKNESS][(left < xs) & (xs < right)] = darkness
     styles = [max(segment.words, key=lambda word: len(word.text)).style for segment in segments]
     order = np.lexsort((boxes[:, 0], np.array([segment.words[0].run for segment in segments])))
+    origin = as_array([Box(page.left, 0, page.left, 0)])
     facts = PageFacts(
         page.width,
         page.height,
         [segment.text for segment in segments],
-        boxes,
+        boxes - origin,
         np.array([segment.size for segment in segments], np.float32),
         traits,
         np.array([fonts.setdefault(style.font, len(fonts)) for style in styles]),
         np.array([style.color & _COLOR_BITS for style in styles]),
         None if is_scan else np.argsort(order),
-        *(_largest(marks) for marks in (ink.across, ink.down, images + ink.shapes)),
+        *(_largest(marks) - origin for marks in (ink.across, ink.down, images + ink.shapes)),
     )
     return facts.mirrored() if is_right_to_left(facts.texts) else facts
 

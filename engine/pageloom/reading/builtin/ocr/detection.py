@@ -1,17 +1,22 @@
 """Tells which scripts a page's lines are in."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
-from pageloom.reading.builtin.ocr.engine import sureness
+from pageloom.document.model.text import direction
+from pageloom.reading.builtin.ocr.engine import Character, sureness
 from pageloom.reading.builtin.ocr.script_engine import Tones, glance, letters_of
-from pageloom.reading.scripts import LATIN, SCRIPTS, Script
+from pageloom.reading.builtin.ocr.voting import text_of
+from pageloom.reading.builtin.ocr.word_lists import is_listed, words_in
+from pageloom.reading.scripts import LATIN, LOOK_ALIKES, SCRIPTS, Script
 
 _WIDEST = {script.networks[0]: script for script in SCRIPTS}  # of those that share a network
 _SAMPLE_LENGTH = 16  # heights of the line
-_SURE = 0.9  # a letter's confidence
-_LEAST_CONFIDENCE = 0.86  # over a line
-_LEAST_SHARE = 0.4  # of a line's letters
-_LEAST_ACCENTED = 0.1  # likewise, with the marks that only Vietnamese has
+_SURE = 0.9  # a word's confidence
+_LEAST_CONFIDENCE = 0.8  # over a line
+_HANDICAP = 0.04  # by which it may fall short of the Latin network's
+_LONG_RUN = 6  # letters
+_LEAST_SHARE = 0.2  # of a line's letters
 _LEAST_LETTERS = 7  # on a page; a Korean syllable counts as two
 _MOST_OTHER = 0.025  # of the letters, that a language's own alphabet lacks
 
@@ -35,25 +40,46 @@ def scripts_in(samples: Sequence[Tones]) -> list[Script]:
     return [
         _narrowest(script, letters)
         for script, letters in ranked
-        if len(letters) * (1 + (script.name == "korean")) >= (_LEAST_LETTERS if script.body else 3)
+        if _weight(letters, script) >= _LEAST_LETTERS
     ]
 
 
 def script_of(line: Tones, candidates: Sequence[Script]) -> tuple[Script, str] | None:
-    """The one whose network reads the line best, and better than the Latin one, with its sure letters."""
-    best, least = None, max(sureness(glance(line, LATIN)), _LEAST_CONFIDENCE)
+    """The one in which most of the line makes words, with their letters."""
+    best, most = None, _LEAST_SHARE
+    least = max(sureness(glance(line, LATIN)) - _HANDICAP, _LEAST_CONFIDENCE)
     for script in candidates:
         reading = glance(line, script)
-        own = "".join(c.text for c in reading if c.confidence > _SURE and letters_of(script).match(c.text))
-        if not script.body:
-            own = "".join(letter for letter in own if letter >= "\u1ea0" or letter in "ơưƠƯ")
-        share = len(own) / max(sum(c.text.isalpha() for c in reading), 1)
-        if share >= (_LEAST_SHARE if script.body else _LEAST_ACCENTED) and sureness(reading) > least:
-            best, least = (script, own), sureness(reading)
+        if sureness(reading) < least:
+            continue
+        own = "".join(_telling_words(reading, script))
+        share = len(own) / sum(not (c.text.isspace() or c.text.isdigit()) for c in reading) if own else 0
+        if share * sureness(reading) > most:
+            best, most = (script, own), share * sureness(reading)
     return best
 
 
+def _telling_words(reading: list[Character], script: Script) -> Iterator[str]:
+    """Latin print does not read as these by chance."""
+    text = text_of(reading)
+    for match in words_in(text, script):
+        word = match[0][:: -1 if direction(match[0]) == "R" else 1]
+        if sureness(reading[match.start() : match.end()]) < _SURE:
+            continue
+        if script.name == "thai":  # which has no spaces between its words
+            yield word * (len(word) > _LONG_RUN and sureness(reading) > _SURE)
+        elif not script.body:
+            yield word * bool(re.search("[\u1ea0-\u1ef9ơưƠƯđĐ]", word) and is_listed(word, script))
+        elif _weight(word, script) > 2 and not word.translate(LOOK_ALIKES).isascii():
+            yield word * is_listed(word, script)
+
+
+def _weight(letters: str, script: Script) -> int:
+    return len(letters) * (2 if script.name == "korean" else 1)
+
+
 def _narrowest(script: Script, letters: str) -> Script:
+    letters = "".join(letters_of(script).findall(letters))
     return next(
         other
         for other in SCRIPTS

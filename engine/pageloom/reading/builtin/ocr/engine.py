@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from statistics import fmean
 from threading import Lock
 from typing import Any, NamedTuple
@@ -21,6 +22,7 @@ LINE_HEIGHT = 48
 _WIDEST_LINE = 6000
 _IS_TEXT, _IS_LINE = 0.3, 0.5  # the detector's belief in one pixel, and over a whole line
 _SHRINKAGE = 1.6  # the detector marks only the core of a line
+_UNRIVALLED = 0.99  # a confidence
 _loading = Lock()
 
 
@@ -28,6 +30,7 @@ class Character(NamedTuple):
     text: str
     x: float  # its middle, as a share of the picture's width
     confidence: float
+    rivals: tuple[tuple[str, float], ...] = ()  # what else it may be, or "" for nothing, and how likely
 
 
 @cache
@@ -97,14 +100,16 @@ def recognise(line: Pixels) -> list[Character]:
 def decoded(scores: NDArray[np.float32], classes: Sequence[str], span: float) -> list[Character]:
     """The likeliest class at each step, without repeats. The steps cover `span` times the picture's width."""
     best, step = scores.argmax(axis=1), span / len(scores)
-    starts = np.flatnonzero(np.diff(best, prepend=-1))
-    peaks = np.maximum.reduceat(scores[np.arange(len(best)), best], starts)
-    runs = zip(
-        best[starts].tolist(), starts.tolist(), [*starts[1:].tolist(), len(best)], peaks.tolist(), strict=True
-    )
-    return [
-        Character(classes[n], (start + end) / 2 * step, peak) for n, start, end, peak in runs if classes[n]
-    ]
+    found, peaks = [], scores[np.arange(len(best)), best]
+    for start, end in pairwise([*np.flatnonzero(np.diff(best, prepend=-1)).tolist(), len(best)]):
+        if text := classes[best[start]]:
+            chances = scores[start + peaks[start:end].argmax()]
+            confidence, rivals = float(chances[best[start]]), []
+            if confidence < _UNRIVALLED:
+                others = np.flatnonzero(chances > 1 - _UNRIVALLED).tolist()
+                rivals = [(classes[n], float(chances[n])) for n in others if classes[n] != text]
+            found.append(Character(text, (start + end) / 2 * step, confidence, tuple(rivals)))
+    return found
 
 
 def sureness(characters: Sequence[Character]) -> float:

@@ -1,10 +1,11 @@
 """Reads one line from its picture, and measures in the ink what the recogniser does not report."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean
 
+import cv2
 import numpy as np
 
 from pageloom.document.model.findings import Finding, FindingKind
@@ -18,6 +19,8 @@ from pageloom.reading.builtin.ocr.strikes import is_struck_space, struck_charact
 from pageloom.reading.builtin.ocr.voting import text_of
 from pageloom.reading.scripts import Script
 
+_WHOLE_HEIGHT = 0.8  # of a line and its margins
+_UNDERLINE_DEPTHS, _SHORTEST_UNDERLINE = (0.05, 0.27), 1.5  # ems
 _JOINED = ("arabic", "persian", "devanagari")  # whose letters look struck through
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
@@ -39,8 +42,16 @@ def read_line(picture: LinePicture) -> OcrLine:
     return described(picture, recognise(picture.pixels))
 
 
+def as_sign(picture: LinePicture, sign: str) -> OcrLine:
+    """Of which the shape has told what it is."""
+    box, size = picture.box, 0.7 * picture.box.height
+    place = box.grown(-0.15 * box.height)
+    word = Word(sign, place, place.top + ASCENT * size, size, reader=OCR, spaced=True, run=picture.run)
+    return OcrLine(box, [word], sign, 1.0, 1, 0, 0.0, picture)
+
+
 def described(picture: LinePicture, characters: list[Character], script: Script | None = None) -> OcrLine:
-    box, ink, characters = picture.box, picture.ink, list(characters)
+    box, ink, characters = picture.box, picture.ink, _without_rules(characters, picture)
     printed = [character for character in characters if character.text.strip()]
     text = " ".join(text_of(characters).split())
     size, baseline = (
@@ -58,7 +69,7 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
 
     unit_x, unit_y = box.width / ink.shape[1], box.height / ink.shape[0]
     em, base = round(size * unit_y, 2), box.top + baseline * unit_y
-    words = []
+    words, underlines = [], _underlines(picture, size, baseline)
     is_joined = script and script.name in _JOINED
     indices = set() if is_joined else struck_characters(ink, characters, size, baseline)
     for index in indices:
@@ -84,6 +95,8 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
         if id(group[0]) in struck:
             word.style = FontStyle(struck=True)
             word.finding = Finding(FindingKind.LOW_CONFIDENCE, Code.STRUCK_ON_SCAN(), readings=(word.text,))
+        if any(start < left + 0.3 * size and end > right - 0.3 * size for start, end in underlines):
+            word.style = replace(word.style, underlined=True)
         words += (
             [word]
             if direction(word.text) == "R"
@@ -101,6 +114,30 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
         picture,
         script,
     )
+
+
+def _without_rules(characters: list[Character], picture: LinePicture) -> list[Character]:
+    """A table's upright rule is read as a bar, a bracket or a one."""
+    rules = np.flatnonzero(picture.all_ink.mean(axis=0) > _WHOLE_HEIGHT) if picture.margin else np.zeros(0)
+    reach, width = round(0.13 * len(picture.pixels)), picture.pixels.shape[1]
+
+    def is_rule(character: Character) -> bool:
+        x = round(character.x * width)
+        is_bare = character.text == "|" or not picture.ink[:, max(x - reach, 0) : x + reach].any()
+        return character.text in "|[]()!Il1" and is_bare and abs(rules - x).min() < 2 * reach
+
+    return [c._replace(text=" ") if len(rules) and is_rule(c) else c for c in characters]
+
+
+def _underlines(picture: LinePicture, size: float, baseline: float) -> list[tuple[int, int]]:
+    """A rule or a blank to fill in goes on beyond the text."""
+    top, bottom = (picture.margin + round(baseline + depth * size) for depth in _UNDERLINE_DEPTHS)
+    band = picture.all_ink[top:bottom]
+    if len(band) < 2:
+        return []
+    kernel = np.ones((1, round(_SHORTEST_UNDERLINE * size) | 1))
+    long = np.asarray(cv2.morphologyEx(band[1:] | band[:-1], cv2.MORPH_OPEN, kernel, borderValue=0), np.uint8)
+    return [(start, end) for start, end in stretches(long) if start > 0 and end < band.shape[1]]
 
 
 def _size_and_baseline(ink: Mask, text: str) -> tuple[float, float]:

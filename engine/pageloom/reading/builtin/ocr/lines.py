@@ -6,13 +6,14 @@ from functools import partial
 
 from pageloom.cores import usable_threads
 from pageloom.document.model.text import CJK
-from pageloom.reading.builtin.ocr.detection import scripts_in
-from pageloom.reading.builtin.ocr.engine import sureness
+from pageloom.reading.builtin.ocr.detection import script_of, scripts_in
+from pageloom.reading.builtin.ocr.engine import recognise, sureness
 from pageloom.reading.builtin.ocr.legibility import is_legible
-from pageloom.reading.builtin.ocr.line import OcrLine, described, read_line
+from pageloom.reading.builtin.ocr.line import OcrLine, described
 from pageloom.reading.builtin.ocr.mixed_line import read_mixed
 from pageloom.reading.builtin.ocr.picture import LinePicture
-from pageloom.reading.builtin.ocr.script_engine import glance, letters_of
+from pageloom.reading.builtin.ocr.script_engine import letters_of
+from pageloom.reading.builtin.ocr.second_opinion import with_second_opinion
 from pageloom.reading.scripts import Script, Scripts
 
 _CLEAN = 0.97  # confidence in a line, of a network that knows its script
@@ -66,10 +67,10 @@ def _unread_width(line: OcrLine) -> float:
 
 def _read_with_retry(picture: LinePicture) -> OcrLine:
     """Now and then PP-OCR balks at a plain line, and reads it well with more margin."""
-    line = read_line(picture)
+    line = described(picture, with_second_opinion(recognise(picture.pixels), picture))
     if is_legible(line) or line.marks < 4 or not picture.margin:
         return line
-    again = read_line(picture.roomier())
+    again = described(roomier := picture.roomier(), with_second_opinion(recognise(roomier.pixels), roomier))
     return again if is_legible(again) and not again.missed else line
 
 
@@ -79,8 +80,8 @@ def _read_in(
     if not scripts:
         return read_plainly(picture)
     script = scripts[0]
-    if len(scripts) > 1:
-        script = max(scripts, key=lambda each: _share_read(picture, each))
+    if len(scripts) > 1 and (best := script_of(picture.isolated, scripts)):
+        script = best[0]
     latin = picture.as_latin
     if script.body and len(latin) > _LONG and sureness(latin) > _CLEAN and _is_clean(read_plainly(picture)):
         return read_plainly(picture)
@@ -92,8 +93,3 @@ def _read_in(
     other = read_plainly(picture)
     is_ideographic = len(CJK.findall(other.text)) > 1
     return other if _is_clean(other) and (is_ideographic or not has_own) else line
-
-
-def _share_read(picture: LinePicture, script: Script) -> float:
-    reading = glance(picture.isolated, script)
-    return sureness(reading) * any(letters_of(script).match(c.text) for c in reading)

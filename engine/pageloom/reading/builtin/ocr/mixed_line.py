@@ -13,18 +13,16 @@ from pageloom.reading.builtin.ocr.engine import Character, recognise, sureness
 from pageloom.reading.builtin.ocr.picture import LinePicture
 from pageloom.reading.builtin.ocr.script_engine import letters_of, recognise_script
 from pageloom.reading.builtin.ocr.voting import text_of
-from pageloom.reading.scripts import Script
+from pageloom.reading.builtin.ocr.word_lists import is_listed, respelt, words_in
+from pageloom.reading.scripts import LOOK_ALIKES, Script
 
 _NARROWEST_SPACE, _WIDEST_JOINT = 0.1, 0.5  # heights of the line's picture
 _THAI_SPACE = 0.17  # likewise; it has no spaces between words, and its letters stand apart
 _FIRM, _LEAST_SURE = 0.9, 0.7  # confidences: of a letter that stands, and of the weakest in a word that does
+_CERTAIN = 0.99  # PP-OCR's confidence in Latin print
 _CONCEIT = 5  # times by which PP-OCR doubts less than the other networks, for the same risk
 _WIDEST_STEP = 0.85  # heights of the line's picture, from one Latin letter to the next
-_COMMA_SHAPE, _COMMA_HEIGHT = 1.3, 0.19  # its least height, in its widths and in the line's heights
-_LOOK_ALIKES = str.maketrans(
-    "АВЕЗІЈКМНОРСТУХЅаеіјорсухѕбгпитмкнвьΑΒΕΖΗΙΚΜΝΟΡΤΥΧοινκυραχ",
-    "ABE3IJKMHOPCTYXSaeijopcyxs6rnuTMKHBbABEZHIKMNOPTYXoivkupax",
-)
+
 _LEFT_TO_RIGHT = re.compile(r"[A-Za-z\d](?:[\x21-\x7e\d\u066b\u066c]*[A-Za-z\d])?")
 _CASED = ("russian", "cyrillic", "greek", "polytonic")
 _WESTERN = re.compile("[A-Za-z0-9]")
@@ -52,12 +50,10 @@ def read_mixed(picture: LinePicture, script: Script) -> list[Character]:
             [c for c in picture.as_latin if token.left <= c.x * width <= token.right],
         ):
             _second_look(token, script, picture, is_backwards)
-        if script.networks[0] == "Arabic":
-            _mend_comma(token, picture)
     _settle_twins(tokens, script)
     line: list[Character] = []
     for token in (token for token in tokens if token.characters):
-        own = _in_reading_order(token.characters)
+        own = respelt(_in_reading_order(token.characters), script)
         inset = min((token.right - token.left) / 2, 0.2 * len(picture.pixels))
         places = np.linspace(token.left + inset, token.right - inset, len(own)) / width
         line += [c._replace(x=x) for c, x in zip(own, places.tolist(), strict=True)]
@@ -163,7 +159,7 @@ def _read_part(picture: LinePicture, left: int, right: int, is_backwards: bool) 
 
 def _is_twin(own: list[Character], other: list[Character], script: Script) -> bool:
     text = text_of(own)
-    is_alike = text.translate(_LOOK_ALIKES).lower() == text_of(other).lower()
+    is_alike = text.translate(LOOK_ALIKES).lower() == text_of(other).lower()
     return is_alike and bool(letters_of(script).search(text)) and sureness(own) > _FIRM
 
 
@@ -172,10 +168,15 @@ def _doubt(latin: list[Character]) -> float:
 
 
 def _is_better(other: list[Character], own: list[Character], script: Script) -> bool:
-    if letters_of(script).search(text_of(own)):
+    if words := [word[0] for word in words_in(text_of(_in_reading_order(own)), script)]:
+        listed = sum(len(word) for word in words if len(word) > 2 and is_listed(word, script))
+        if listed > len(own) / 2 and sureness(own) > (_LEAST_SURE if listed > 3 else _FIRM):
+            return False
+        if len(other) >= len(own) > 2 and sureness(other) > _CERTAIN and not listed:
+            return True
         is_whole = len(other) >= len(own) or sureness(own) < _FIRM
         return is_whole and _doubt(other) < 1 - sureness(own)
-    keeps_signs = len(other) >= len(own) or text_of(own).isascii()
+    keeps_signs = all(c.text.isascii() or c.text in text_of(other) or c.confidence < _LEAST_SURE for c in own)
     return keeps_signs and sureness(other) > min(sureness(own), _FIRM) - 0.1
 
 
@@ -186,21 +187,6 @@ def _weighed(other: list[Character], own: list[Character]) -> list[Character]:
         if text_of(other) == text_of(own)
         else other
     )
-
-
-def _mend_comma(token: _Token, picture: LinePicture) -> None:
-    """The networks do not know the Arabic one."""
-    own = token.characters
-    if len(own) > 1 and own[0].text in ".," and direction(text_of(own)) == "R":
-        left, right = next(shape for shape in picture.shapes if shape[1] > token.left)
-        height = (picture.isolated[:, left:right] < 0).any(axis=1).sum()
-        if (
-            own[0].text == ","
-            or max(_COMMA_SHAPE * (right - left), _COMMA_HEIGHT * len(picture.isolated))
-            < height
-            < len(picture.isolated) / 2
-        ):
-            own[0] = own[0]._replace(text="،", confidence=max(own[0].confidence, _FIRM))
 
 
 def _settle_twins(tokens: list[_Token], script: Script) -> None:
@@ -217,10 +203,11 @@ def _settle_twins(tokens: list[_Token], script: Script) -> None:
         near = sorted(scripts, key=lambda n: abs(n - index))[:2]
         text = text_of(token.twin)
         is_number = sum(map(str.isdigit, text)) > 1 and not any(map(str.isalpha, text))
-        is_latin_only = (
-            bool(re.search("[ІЈЅіјѕ]", text_of(token.characters))) and len(text) > 2 and text.isupper()
+        is_word = any(
+            is_listed(w[0], script) for w in words_in(text_of(token.characters), script) if len(w[0]) > 2
         )
-        if is_number or is_latin_only or (near and not any(scripts[n] for n in near)):
+        is_mixed = bool(re.search("[A-Za-z]", text_of(token.characters)))
+        if not is_word and (is_number or is_mixed or (near and not any(scripts[n] for n in near))):
             token.characters = token.twin
 
 

@@ -1,22 +1,28 @@
 """Finds and reads the lines of text in a rendered page, or in a part of it."""
 
 import math
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from statistics import median
 
 import cv2
 import numpy as np
 
-from pageloom.document.model.geometry import WHOLE_PAGE, Box, union
+from pageloom.document.model.geometry import Box, union
+from pageloom.document.model.reading import Sheet
 from pageloom.document.model.text import CJK
-from pageloom.reading.builtin.lines import ASCENT, OCR, Word
-from pageloom.reading.builtin.ocr.detection import script_letters
-from pageloom.reading.builtin.ocr.engine import LINE_HEIGHT, Quad, detect, recognise
-from pageloom.reading.builtin.ocr.line import OcrLine, read_line
+from pageloom.reading.builtin.lines import OCR, Word
+from pageloom.reading.builtin.ocr.engine import LINE_HEIGHT, Quad, detect
+from pageloom.reading.builtin.ocr.leftovers import Leftover, leftovers
+from pageloom.reading.builtin.ocr.line import OcrLine, as_sign, read_line
 from pageloom.reading.builtin.ocr.lines import read_lines
-from pageloom.reading.builtin.ocr.lone_marks import lone_marks
-from pageloom.reading.builtin.ocr.picture import LinePicture
+from pageloom.reading.builtin.ocr.orientation import are_upside_down
+from pageloom.reading.builtin.ocr.picture import LinePicture, Mask
+from pageloom.reading.builtin.ocr.sheet import find_sheet
+from pageloom.reading.builtin.ocr.tick_boxes import tick_boxes
 from pageloom.reading.scripts import Scripts
 from pageloom.sources.page import PageView, Pixels
 
@@ -25,7 +31,11 @@ _DETECTION_SCALE = 1.9
 _SMALLEST_DETECTED = 15  # pixels of line height, below which the detector starts to miss lines
 _TILE, _TILE_OVERLAP = 1700, 200
 _MARGIN = 0.25  # of a line's height
-_PLAIN_PRINT = 1.4  # sure letters in each height of a line's length
+
+_CONTRAST = 40  # of 255
+_BOLD = 1.22  # times the usual width of a stroke
+_SURE_LEFTOVER = 0.85  # a confidence
+_SQUARE_LETTERS = re.compile("[\u05dd\u05e1\u3400-\u9fff\u30ed\uac00-\ud7a3]")
 _LEAST_SKEW = 0.15  # degrees
 
 
@@ -37,11 +47,8 @@ class Scan:
         self.view, self.area = view, area or view.bounds
         self._scale = view.affordable(_SCALE, self.area)
         self._pixels = view.render(self._scale, area).copy()
-        if known:
-            paper = np.median(self._pixels[::8, ::8], axis=(0, 1))
-            for box in known:
-                left, top, right, bottom = (max(round(v), 0) for v in self._in_pixels(box.grown(0.5)))
-                self._pixels[top:bottom, left:right] = paper
+        for box in known:
+            self._paint_out(self._in_pixels(box.grown(0.5)))
         self._quads: list[Quad] = []
 
     def find_lines(self) -> "Scan":
@@ -62,9 +69,9 @@ class Scan:
         sideways = sum(max(_sides(quad)) for quad in tall) > sum(max(_sides(quad)) for quad in long) / 2
         samples = tall if sideways else [quad for quad in long if _sides(quad)[0] > _sides(quad)[1]]
         turn = 270 if sideways else 0
-        crops = [np.rot90(crop) if sideways else crop for crop in map(self._crop, samples[:4])]
+        crops = [np.rot90(crop) if sideways else crop for crop in map(self._crop, samples[:5])]
         crops = [crop[:, : 14 * len(crop)] for crop in crops]
-        if _are_upside_down(crops):
+        if are_upside_down(crops):
             turn = (turn + 180) % 360
         skew = median(_slope(quad) for quad in samples[: max(len(samples) // 2, 1)])
         rotation = turn - (round(skew, 2) if abs(skew) > (_LEAST_SKEW if len(samples) > 2 else 1) else 0)
@@ -78,37 +85,77 @@ class Scan:
         level._quads = [np.asarray(cv2.transform(quad[None], move)[0], np.float32) for quad in self._quads]
         return level
 
+    def sheet(self) -> Sheet | None:
+        frame = (self.view.page.rect * self.view.page.derotation_matrix).quad * self.view.matrix * self._scale
+        outline = np.array([frame.ul, frame.ur, frame.lr, frame.ll], np.float32)
+        if (corners := find_sheet(self._pixels, self._quads, outline)) is None:
+            return None
+        shares = (corners / self._pixels.shape[1::-1]).round(4).tolist()
+        width, height = (round(side / self.view.zoom, 2) for side in self.view.bounds[2:])
+        return Sheet(tuple((x, y) for x, y in shares), width, height)
+
     def read(self, scripts: Scripts) -> list[OcrLine]:
+        if not self._quads:
+            return []
+        height = median(min(_sides(quad)) for quad in self._quads)
+        ink = self._ink(height)
+        boxes = tick_boxes(ink, height)
+        more = list(leftovers(ink, self._quads, height)) if len(self._quads) > 2 else []
+        more = [
+            each for each in more if all(each.box.share_in(box.grown(height / 2)) < 0.7 for box, _ in boxes)
+        ]
         level = {run: self._picture(quad, run) for run, quad in enumerate(self._quads) if _is_level(quad)}
         turned = [self._read_turned(quad, run) for run, quad in enumerate(self._quads) if run not in level]
-        lines = _without_stray_accents(read_lines(list(level.values()), scripts) + turned)
-        lines += list(self._read_lone_marks(lines))
-        sure = [line for line in lines if line.marks >= 3 and line.confidence > 0.8]
-        for line in sure:
-            kind = bool(CJK.search(line.text)), line.script
-            peers = [other.stroke for other in sure if (bool(CJK.search(other.text)), other.script) == kind]
-            if line.stroke > 1.22 * median(peers):
-                for word in line.words:
-                    word.style = replace(word.style, bold=True)
+        lines = read_lines(list(level.values()), scripts)
+        found = tuple(dict.fromkeys(line.script for line in lines if line.script))
+        lines = _without_stray_accents(lines + self._read_leftovers(more, found) + turned)
+        lines = self._with_tick_boxes(lines, boxes, found)
+        _mark_bold(lines)
         return lines
 
-    def _read_lone_marks(self, lines: list[OcrLine]) -> Iterator[OcrLine]:
-        taken = [self._in_pixels(line.box) for line in lines]
-        for run, (box, sign) in enumerate(lone_marks(self._pixels, taken), start=len(self._quads)):
-            corners = [
-                (box.left, box.top),
-                (box.right, box.top),
-                (box.right, box.bottom),
-                (box.left, box.bottom),
-            ]
-            line = read_line(self._picture(np.array(corners, np.float32), run))
-            if sign:
-                size = 0.7 * line.box.height
-                place = line.box.grown(-0.15 * line.box.height)
-                word = Word(sign, place, place.top + ASCENT * size, size, reader=OCR, spaced=True, run=run)
-                yield replace(line, words=[word], text=sign, confidence=1.0, missed=0)
-            elif line.text.isdigit() and line.confidence > 0.8:
-                yield line
+    def _ink(self, height: float) -> Mask:
+        grey, reach = cv2.cvtColor(self._pixels, cv2.COLOR_RGB2GRAY), int(2 * height) | 3
+        ink = cv2.adaptiveThreshold(
+            grey, 1, cv2.ADAPTIVE_THRESH_MEAN_C, cv2.THRESH_BINARY_INV, reach, _CONTRAST
+        )
+        return np.asarray(ink, np.uint8)
+
+    def _read_leftovers(self, more: list[Leftover], scripts: Scripts) -> list[OcrLine]:
+        pictures = [self._picture(_quad(each.box), len(self._quads) + n) for n, each in enumerate(more)]
+        signs = {picture: each.sign for picture, each in zip(pictures, more, strict=True) if each.sign}
+        read = read_lines([picture for picture in pictures if picture not in signs], scripts)
+        words = [line for line in read if line.text.isdigit() or sum(map(str.isalnum, line.text)) > 1]
+        sure = [line for line in words if line.confidence > _SURE_LEFTOVER and not line.missed]
+        return sure + [as_sign(*each) for each in signs.items()]
+
+    def _with_tick_boxes(
+        self, lines: list[OcrLine], boxes: list[tuple[Box, bool]], scripts: Scripts
+    ) -> list[OcrLine]:
+        """The lines that they stand in are read again without them."""
+        signs, spoilt = [], set()
+        for box, is_ticked in boxes:
+            place = self._box_of(_quad(box))
+            own = [line for line in lines if line.box.grown(-0.1 * line.box.height).distance(place) == 0]
+            words = [word for line in own for word in line.words if word.box.holds_center_of(place)]
+            if not any(_SQUARE_LETTERS.search(word.text) or _holds_as_letter(word, place) for word in words):
+                margin = 0.2 * box.height
+                signs.append(as_sign(self._picture(_quad(box.grown(margin)), -1), "☑" if is_ticked else "☐"))
+                self._paint_out(box.widened(2, margin if is_ticked else 2))
+                spoilt.update(line for line in own if line.picture.run < len(self._quads))
+        runs = [
+            line.picture.run for line in lines if line in spoilt and _is_level(self._quads[line.picture.run])
+        ]
+        again = read_lines([self._picture(self._quads[run], run) for run in runs], scripts)
+        kept = [line for line in lines if line not in spoilt or line.picture.run not in runs]
+        return kept + [line for line in again if line.marks] + signs
+
+    def _paint_out(self, box: Box) -> None:
+        left, top, right, bottom = (max(round(side), 0) for side in box)
+        self._pixels[top:bottom, left:right] = self._paper
+
+    @cached_property
+    def _paper(self) -> Pixels:
+        return np.asarray(np.median(self._pixels[::8, ::8], axis=(0, 1)), np.uint8)
 
     def _picture(self, quad: Quad, run: int) -> LinePicture:
         box, height = self._box_of(quad), _sides(quad)[1]
@@ -156,6 +203,30 @@ def picture_of_words(view: PageView, words: Sequence[Word]) -> LinePicture:
 
 def picture_of(view: PageView, box: Box, run: int) -> LinePicture:
     return LinePicture(view.render(view.affordable(LINE_HEIGHT / box.height, box), box), box, run)
+
+
+def _quad(box: Box) -> Quad:
+    return np.array([box[:2], (box.right, box.top), box[2:], (box.left, box.bottom)], np.float32)
+
+
+def _holds_as_letter(word: Word, place: Box) -> bool:
+    return (
+        word.confidence > 0.9
+        and len(word.text) > 1
+        and word.text.isalnum()
+        and place.height < 0.8 * word.size
+    )
+
+
+def _mark_bold(lines: list[OcrLine]) -> None:
+    by_script: dict[object, list[OcrLine]] = defaultdict(list)
+    for line in lines:
+        if line.marks >= 3 and line.confidence > 0.8:
+            by_script[bool(CJK.search(line.text)), line.script].append(line)
+    for peers in by_script.values():
+        least = _BOLD * median(line.stroke for line in peers)
+        for word in (word for line in peers if line.stroke > least for word in line.words):
+            word.style = replace(word.style, bold=True)
 
 
 def _is_level(quad: Quad) -> bool:
@@ -206,22 +277,3 @@ def _slope(quad: Quad) -> float:
         (quad[1] - quad[0] + quad[2] - quad[3]) if width > height else (quad[3] - quad[0] + quad[2] - quad[1])
     )
     return (math.degrees(math.atan2(y, x)) + 45) % 90 - 45
-
-
-def _are_upside_down(crops: list[Pixels]) -> bool:
-    upright = turned = length = 0.0
-    for crop in crops:
-        upright, turned = upright + _legibility(crop), turned + _legibility(crop[::-1, ::-1])
-        length += crop.shape[1] / len(crop)
-        if upright > max(2 * turned + 8, _PLAIN_PRINT * length):
-            return False
-    if turned < _PLAIN_PRINT * length:
-        lines = [LinePicture(crop, WHOLE_PAGE, 0).isolated for crop in crops]
-        own, other = script_letters(lines), script_letters([line[::-1, ::-1] for line in lines])
-        if max(own, other) > max(upright, turned) / 2:
-            return other > 1.3 * own
-    return turned > 1.3 * upright + 2
-
-
-def _legibility(crop: Pixels) -> float:
-    return sum(c.confidence**6 for c in recognise(np.ascontiguousarray(crop)) if c.text.isalnum())

@@ -36,14 +36,23 @@ class LinePicture:
         return self.surroundings[self.margin : len(self.surroundings) - self.margin]
 
     @cached_property
+    def _grey(self) -> tuple[Mask, float]:
+        """With the print darker than its ground, and the level between them."""
+        grey = np.asarray(cv2.cvtColor(self.surroundings, cv2.COLOR_RGB2GRAY), np.uint8)
+        inner = grey[self.margin : len(grey) - self.margin]
+        level, ink = cv2.threshold(inner, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
+        return (255 - grey, 254 - level) if ink.mean() > _MOST_INK else (grey, level)
+
+    @cached_property
+    def all_ink(self) -> Mask:
+        """Of `surroundings`."""
+        return np.asarray(self._grey[0] <= self._grey[1], np.uint8)
+
+    @cached_property
     def isolated(self) -> NDArray[np.float32]:
         """From -1 for ink to 1 for paper, without rules or other lines, and cut close above and below."""
-        grey = np.asarray(cv2.cvtColor(self.surroundings, cv2.COLOR_RGB2GRAY), np.uint8)
-        inner, height = np.s_[self.margin : len(grey) - self.margin], len(self.pixels)
-        level, ink = cv2.threshold(grey[inner], 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
-        if ink.mean() > _MOST_INK:
-            grey, level = 255 - grey, 254 - level
-        all_ink = np.asarray(grey <= level, np.uint8)
+        grey, all_ink, height = self._grey[0], self.all_ink, len(self.pixels)
+        inner = np.s_[self.margin : self.margin + height]
         own = self._own(all_ink)
         rows = np.flatnonzero(own.any(axis=1))
         if not len(rows):
@@ -97,7 +106,7 @@ class LinePicture:
     @cached_property
     def ink(self) -> Mask:
         """Within `pixels`, without rules and without what reaches in from the lines around it."""
-        return _ink(self.pixels)
+        return _without_intruders(self.all_ink[self.margin : self.margin + len(self.pixels)])
 
 
 def stretches(mask: Mask) -> list[tuple[int, int]]:
@@ -106,11 +115,7 @@ def stretches(mask: Mask) -> list[tuple[int, int]]:
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 
-def _ink(pixels: Pixels) -> Mask:
-    grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)
-    ink = cv2.threshold(grey, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
-    if ink.mean() > _MOST_INK:
-        ink = 1 - ink
+def _without_intruders(ink: Mask) -> Mask:
     height, length = ink.shape
     across = cv2.morphologyEx(
         ink, cv2.MORPH_OPEN, np.ones((1, min(int(1.3 * height), length - 2) | 1)), borderValue=0

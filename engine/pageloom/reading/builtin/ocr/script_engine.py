@@ -48,24 +48,33 @@ def _network(name: str, script: Script) -> _Network:
     return _Network(shape[2], classes, ~np.array(is_foreign), variants)
 
 
+def fitted(line: Tones, height: int, margin: float, stretch: float) -> tuple[Tones, float, float] | None:
+    """A network's input, with where it starts and how far it goes, in widths of the line. None without ink."""
+    rows, columns = line.shape
+    if not len(inked := np.flatnonzero(line.min(axis=0) < 0)):
+        return None
+    above, beside = round(margin * rows), round(_END_MARGIN * rows)
+    line = np.pad(line[:, inked[0] : inked[-1] + 1], ((above, above), (beside, beside)), constant_values=1)
+    width = min(max(round(stretch * line.shape[1] * height / len(line)), 6), _WIDEST) // 3 * 3
+    way = cv2.INTER_AREA if len(line) > height else cv2.INTER_CUBIC
+    resized = np.asarray(cv2.resize(line, (width, height), interpolation=way), np.float32).clip(-1, 1)
+    return resized, float(inked[0] - beside) / columns, line.shape[1] / columns
+
+
 def glance(
     line: Tones, script: Script, name: str = "", look: tuple[float, float] = _LOOKS[0]
 ) -> list[Character]:
     """One network's reading, from left to right whichever way the script runs."""
     name = name or script.networks[0]
-    network, (rows, columns) = _network(name, script), line.shape
-    if not len(inked := np.flatnonzero(line.min(axis=0) < 0)):
+    network = _network(name, script)
+    if not (fit := fitted(line, network.height, *look)):
         return []
-    above, beside = round(look[0] * rows), round(_END_MARGIN * rows)
-    line = np.pad(line[:, inked[0] : inked[-1] + 1], ((above, above), (beside, beside)), constant_values=1)
-    width = min(max(round(look[1] * line.shape[1] * network.height / len(line)), 6), _WIDEST) // 3 * 3
-    way = cv2.INTER_AREA if len(line) > network.height else cv2.INTER_CUBIC
-    resized = np.asarray(cv2.resize(line, (width, network.height), interpolation=way), np.float32)
-    scores = run_network(name, resized.clip(-1, 1)[None, None])
+    resized, start, span = fit
+    scores = run_network(name, resized[None, None])
     for variant, letter in network.variants:
         scores[:, letter] += scores[:, variant]
-    found = decoded(scores * network.allowed, network.classes, line.shape[1] / columns)
-    return _composed([c._replace(x=c.x + (inked[0] - beside) / columns) for c in found])
+    found = decoded(scores * network.allowed, network.classes, span)
+    return _composed([c._replace(x=start + c.x) for c in found])
 
 
 def recognise_script(line: Tones, script: Script) -> list[Character]:
@@ -88,7 +97,13 @@ def _composed(characters: list[Character]) -> list[Character]:
     for each in characters:
         pair = whole[-1].text + each.text if whole and each.text > "\u0300" else ""
         if len(joined := unicodedata.normalize("NFC", pair).replace("\u0e4d\u0e32", "\u0e33")) == 1:
-            whole[-1] = Character(joined, whole[-1].x, min(whole[-1].confidence, each.confidence))
+            last = whole[-1]
+            others = [(text + each.text, p) for text, p in last.rivals] + [
+                (last.text + text, p) for text, p in each.rivals
+            ]
+            rivals = [(unicodedata.normalize("NFC", text), chance) for text, chance in others]
+            rivals = [rival for rival in rivals if len(rival[0]) == 1]
+            whole[-1] = Character(joined, last.x, min(last.confidence, each.confidence), tuple(rivals))
         else:
             whole.append(each)
     return [each for each in whole if not "\u1100" <= each.text <= "\u11ff"]

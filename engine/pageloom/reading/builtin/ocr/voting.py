@@ -19,13 +19,14 @@ def voted(first: Sequence[Character], others: Sequence[Voter]) -> list[Character
         places += [[character], []]
     ballots = [[place] for place in places]
     for reading, knows in others:
-        for index, theirs in enumerate(_aligned(first, reading)):
+        for index, theirs in enumerate(aligned(first, reading)):
             if all(knows(c.text) for c in places[index]):
                 ballots[index].append(theirs)
     return [character for ballot in ballots if any(ballot) for character in _winner(ballot)]
 
 
-def _aligned(first: Sequence[Character], other: Sequence[Character]) -> list[list[Character]]:
+def aligned(first: Sequence[Character], other: Sequence[Character]) -> list[list[Character]]:
+    """What the other has before the first character, in its place, after it, and so on."""
     places: list[list[Character]] = [[] for _ in range(2 * len(first) + 1)]
     for kind, start, _, begin, end in Levenshtein.opcodes([c.text for c in first], [c.text for c in other]):
         for offset, character in enumerate(other[begin:end]):
@@ -34,11 +35,15 @@ def _aligned(first: Sequence[Character], other: Sequence[Character]) -> list[lis
 
 
 def _winner(ballot: list[list[Character]]) -> list[Character]:
-    weights: dict[str, float] = defaultdict(float)
+    shares: dict[str, float] = defaultdict(float)
     for vote in ballot:
-        weights[text_of(vote)] += min((c.confidence for c in vote), default=_SILENCE)
-    best = max(ballot, key=lambda vote: weights[text_of(vote)])
-    return [c._replace(confidence=weights[text_of(best)] / len(ballot)) for c in best]
+        shares[text_of(vote)] += min((c.confidence for c in vote), default=_SILENCE) / len(ballot)
+        for text, chance in vote[0].rivals if len(vote) == 1 else ():
+            shares[text] += chance / len(ballot)
+    best = max(ballot, key=lambda vote: shares[text_of(vote)])
+    share = shares.pop(text_of(best))
+    rivals = tuple(each for each in shares.items() if len(each[0]) < 2 and each[0] != " " and len(best) == 1)
+    return [c._replace(confidence=share, rivals=rivals) for c in best]
 
 
 def text_of(characters: Sequence[Character]) -> str:

@@ -1,0 +1,148 @@
+"""Holds PP-OCR's reading of Latin print against another network's, which errs in other ways."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from pageloom.document.model.text import CJK
+from pageloom.lexicon import is_english_word
+from pageloom.reading.builtin.ocr.engine import Character, recognise, sureness
+from pageloom.reading.builtin.ocr.picture import LinePicture
+from pageloom.reading.builtin.ocr.voting import aligned, text_of
+
+_SURE = 0.85  # a confidence
+_CERTAIN = 0.995  # of PP-OCR, in a letter
+_NARROWEST_SPACE = 0.16  # heights of the line's picture
+_DISPUTED = 0.75  # the most that a number's confidence can be once two readings of it differ
+_WIDE_FORMS = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+_STROKED = str.maketrans(
+    {"ı": "i", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ø": "o", "Ø": "O", "þ": "p", "Þ": "P", "ð": "d"}
+)
+_AS_DIGITS = str.maketrans("OoIl|", "00111")
+_FIGURES = re.compile(r"\d(?:[.,]?\d)*")
+
+
+def with_second_opinion(first: list[Character], picture: LinePicture) -> list[Character]:
+    if len(CJK.findall(text_of(first))) > len(first) / 5 or not first:
+        return first
+    first = [c._replace(text=c.text.translate(_WIDE_FORMS)) for c in first]
+    if sureness(second := picture.as_latin) < _SURE - 0.25:
+        return first
+    line: list[Character] = []
+    for ours, theirs in _word_pairs(first, second):
+        line += [Character(" ", ours[0].x, 1.0)] * bool(line)
+        line += _spaced(_better(ours, [c for c in theirs if c.text != " "], picture), theirs, picture)
+    return line
+
+
+def _word_pairs(
+    first: list[Character], second: list[Character]
+) -> Iterator[tuple[list[Character], list[Character]]]:
+    places = aligned(first, second)
+    for is_space, group in groupby(range(len(first)), key=lambda index: first[index].text == " "):
+        start, *_, last = (indices := list(group)) + indices[-1:]
+        if not is_space:
+            yield first[start : last + 1], [c for place in places[2 * start : 2 * last + 3] for c in place]
+
+
+def _better(ours: list[Character], theirs: list[Character], picture: LinePicture) -> list[Character]:
+    our_text, their_text = text_of(ours), text_of(theirs)
+    if our_text == their_text:  # each is a check on the other
+        return [
+            a._replace(confidence=1 - (1 - a.confidence) * (1 - b.confidence / 2))
+            for a, b in zip(ours, theirs, strict=True)
+        ]
+    if _bare(our_text) == _bare(their_text) and not any(map(str.isdigit, our_text)):
+        return _with_accents(ours, theirs)
+    is_sure = min((c.confidence for c in theirs), default=0) > _SURE
+    if any(map(str.isdigit, our_text)):
+        if is_sure and _mends_figures(our_text, their_text):
+            return _in_place_of(ours, theirs)
+        return (
+            ours
+            if _FIGURES.findall(our_text) == _FIGURES.findall(their_text)
+            else _settled(ours, theirs, picture)
+        )
+    letters = [text.strip(".,;:!?()\"'“”‘’") for text in (our_text, their_text)]
+    is_near = len(letters[1]) > 2 and abs(len(ours) - len(theirs)) < 2 and all(map(str.isascii, letters))
+    is_open = letters[0].lower() == letters[1].lower() or min(c.confidence for c in ours) < _CERTAIN
+    if is_sure and is_near and is_open and _is_spelt_well(letters[1]) and not _is_spelt_well(letters[0]):
+        return _in_place_of(ours, theirs)
+    return ours
+
+
+def _is_spelt_well(word: str) -> bool:
+    return (word[1:].islower() or word.isupper()) and all(map(is_english_word, word.split("-")))
+
+
+def _bare(text: str) -> str:
+    text = re.sub("(?<=[tdlL])['’]", "", text)  # as the caron looks on these
+    return "".join(
+        c for c in unicodedata.normalize("NFD", text.translate(_STROKED)) if not unicodedata.combining(c)
+    ).lower()
+
+
+def _with_accents(ours: list[Character], theirs: list[Character]) -> list[Character]:
+    """PP-OCR drops them far more often than the other makes them up."""
+    if len(ours) != len(theirs):
+        has_caron = len(ours) > len(theirs) and re.search("[ťďľĽ]", text_of(theirs))
+        return _in_place_of(ours, theirs) if has_caron else ours
+    return [
+        b._replace(x=a.x)
+        if not b.text.isascii()
+        and b.text.isalpha()
+        and b.confidence > (_SURE if a.text.isascii() else a.confidence)
+        else a
+        for a, b in zip(ours, theirs, strict=True)
+    ]
+
+
+def _mends_figures(ours: str, theirs: str) -> bool:
+    """Whether theirs has a digit or a dollar sign where ours has the letter that looks like it."""
+    is_amount = re.fullmatch(r"\W*\$[\d,]+\.\d\d\W*", theirs) and ours == theirs.replace("$", "S")
+    return bool(is_amount) or (ours.translate(_AS_DIGITS) == theirs and not any(map(str.isalpha, theirs)))
+
+
+def _settled(ours: list[Character], theirs: list[Character], picture: LinePicture) -> list[Character]:
+    """A number on which they differ is read once more, alone and without what surrounds it."""
+    height, width = picture.pixels.shape[:2]
+    start, end = ours[0].x * width - 0.25 * height, ours[-1].x * width + 0.25 * height
+    inked = [shape for shape in picture.shapes if shape[1] > start and shape[0] < end] or [(0, width)]
+    left, right = max(inked[0][0], round(start - 0.2 * height)), min(inked[-1][1], round(end + 0.2 * height))
+    again = [c for c in recognise(picture.part(left, right)) if c.text != " "]
+    if _FIGURES.findall(text_of(again)) == _FIGURES.findall(text_of(ours)):
+        return ours
+    if _FIGURES.findall(text_of(again)) == _FIGURES.findall(text_of(theirs)) and sureness(again) > sureness(
+        ours
+    ):
+        ours = _in_place_of(ours, again)
+    return [c._replace(confidence=min(c.confidence, _DISPUTED)) for c in ours]
+
+
+def _in_place_of(ours: list[Character], theirs: list[Character]) -> list[Character]:
+    step = (ours[-1].x - ours[0].x) / max(len(theirs) - 1, 1)
+    return [c._replace(x=ours[0].x + n * step) for n, c in enumerate(theirs)]
+
+
+def _spaced(word: list[Character], theirs: list[Character], picture: LinePicture) -> list[Character]:
+    """With the spaces that PP-OCR read across, except within a number."""
+    if " " not in text_of(theirs).strip():
+        return word
+    height, width = picture.pixels.shape[:2]
+    gaps = [
+        (a[1] + b[0]) / 2 / width
+        for a, b in pairwise(picture.shapes)
+        if b[0] - a[1] > _NARROWEST_SPACE * height
+    ]
+    spaced = word[:1]
+    for (a, b), between in zip(pairwise(word), aligned(word, theirs)[2::2], strict=False):
+        is_stated = text_of(between) == " " and between[0].confidence > _SURE and b.text not in ".,)"
+        if (
+            is_stated
+            and any(a.x < gap < b.x for gap in gaps)
+            and not (b.text.isdigit() and a.text in "0123456789.,")
+        ):
+            spaced.append(Character(" ", (a.x + b.x) / 2, 1.0))
+        spaced.append(b)
+    return spaced

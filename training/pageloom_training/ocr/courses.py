@@ -1,0 +1,32 @@
+"""What each script's network goes on to learn from."""
+
+from typing import NamedTuple
+
+
+class Course(NamedTuple):
+    word_lists: dict[str, float]  # Tesseract's languages, each with its share of the lines
+    locale: str  # by which fontconfig finds the fonts
+    added: str = ""  # characters that the published network lacks
+    numerals: tuple[str, ...] = ()  # the script's own zeros
+    signs: str = ""  # besides those of ASCII
+    joins_words: bool = False
+
+
+COURSES = {
+    "Cyrillic": Course(
+        {"rus": 6, "ukr": 2, "bul": 0.5, "srp": 1, "Cyrillic": 1}, "ru", "Ґґ€₽", signs="№№№—–«»€₽"
+    ),
+    "Greek": Course({"ell": 1}, "el", "%&*+=?€–", signs="«»€€–"),
+    "Arabic": Course({"ara": 7, "fas": 2, "urd": 0.5}, "ar", "،٪", ("٠", "٠", "۰"), "،،،،،،؛؟«»"),
+    "Hebrew": Course({"heb": 1}, "he", signs="₪₪₪"),
+    "Hangul": Course({"kor": 1}, "ko", "₩·", signs="₩·※"),
+    "Thai": Course({"tha": 1}, "th", "๔๖๗๘๙฿", ("๐",), "฿ๆฯ", joins_words=True),
+    "Devanagari": Course({"hin": 3, "mar": 1}, "hi", numerals=("०",), signs="।।।।₹"),
+    "vie": Course({"vie": 1}, "vi", "₫–", signs="₫–“”"),
+}
+# Never printed for training, so that the result can be measured on them.
+HELD_OUT_FONTS = (
+    *("Carlito", "Roboto", "FreeSerif", "Liberation Sans", "Arimo", "Amiri", "KacstOne", "Scheherazade"),
+    *("David CLM", "Frank Ruehl CLM", "Nachlieli CLM", "Nanum", "UnBatang", "Garuda", "Norasi", "Laksaman"),
+    *("Lohit Devanagari", "Gargi", "Sahadeva"),
+)
