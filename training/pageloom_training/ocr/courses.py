@@ -10,6 +10,7 @@ class Course(NamedTuple):
     numerals: tuple[str, ...] = ()  # the script's own zeros
     signs: str = ""  # besides those of ASCII
     joins_words: bool = False
+    figures: tuple[float, ...] = (0.05, 0.15, 0.5)  # shares of a line's words, one of which is drawn
 
 
 COURSES = {
@@ -22,6 +23,12 @@ COURSES = {
     "Hangul": Course({"kor": 1}, "ko", "₩·", signs="₩·※"),
     "Thai": Course({"tha": 1}, "th", "๔๖๗๘๙฿", ("๐",), "฿ๆฯ", joins_words=True),
     "Devanagari": Course({"hin": 3, "mar": 1}, "hi", numerals=("०",), signs="।।।।₹"),
+    "Latin": Course(
+        {"eng": 6, "deu": 2, "fra": 2, "tur": 2, "ces": 2, "pol": 2, "ron": 2, "isl": 1, "hun": 1, "spa": 1, "por": 1, "swe": 1, "lit": 1},
+        "cs",
+        signs="$$€£–“”&",
+        figures=(0.05, 0.3, 0.9),
+    ),
     "vie": Course({"vie": 1}, "vi", "₫–", signs="₫–“”"),
 }
 # Never printed for training, so that the result can be measured on them.

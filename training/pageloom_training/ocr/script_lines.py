@@ -16,7 +16,7 @@ import pymupdf
 from PIL import Image, ImageDraw, ImageFont
 
 from pageloom.document.model.geometry import WHOLE_PAGE
-from pageloom.document.model.text import direction
+from pageloom.document.model.text import direction, is_right_to_left
 from pageloom.reading.builtin.ocr.picture import LinePicture
 from pageloom.reading.builtin.ocr.script_engine import Tones
 from pageloom_training.ocr.courses import HELD_OUT_FONTS, Course
@@ -39,7 +39,7 @@ _NUMBER_FORMS = (
     "##%",
     "#.#",
 )
-_CODE_FORMS = ("##########", "##-###-####", "##:##", "####/##", "#,###", "###,###")
+_CODE_FORMS = ("###.##", "##,###.##", "#.###,##", "##########", "##-###-####", "##:##", "####/##", "#,###", "###,###")
 _ENDINGS, _BRACKETS, _LONE = ",,,...::;!?", ("()", "()", '""', "[]"), "-/*+=#"
 
 Word = list[str]  # its pieces, each of which runs in one direction
@@ -63,14 +63,14 @@ class Writer:
     def __init__(self, course: Course, classes: Sequence[str], tessdata: Path, rng: random.Random) -> None:
         self._course, self._rng, self.codes = course, rng, {text: n for n, text in enumerate(classes) if text}
         self._lists = [self._weighted(tessdata / f"{name}.traineddata") for name in course.word_lists]
-        self._latin = self._weighted(tessdata / "eng.traineddata", is_latin=True) if "w" in classes else None
-        self.is_backwards = direction(self._lists[0][0][0]) == "R"
+        self._latin = self._weighted(tessdata / "eng.traineddata") if "w" in classes else None
+        self.is_backwards = is_right_to_left(self._lists[0][0][:: len(self._lists[0][0]) // 50])
 
-    def _weighted(self, path: Path, is_latin: bool = False) -> tuple[list[str], list[float]]:
+    def _weighted(self, path: Path) -> tuple[list[str], list[float]]:
         """Short words are few in a list, and common in print."""
         words = list(read_words(path))
         words = [w for w in words if len(w) < _USUAL_LENGTH or self._rng.random() * len(words) < _MOST_WORDS]
-        words = [w for w in words if w[0].isalpha() and w.isascii() == is_latin and self.spelt(w) is not None]
+        words = [w for w in words if w[0].isalpha() and self.spelt(w) is not None]
         counts = Counter(map(len, words))
         weights = (0.7 ** abs(len(w) - _USUAL_LENGTH) / max(counts[len(w)], 30) for w in words)
         return words, list(accumulate(weights))
@@ -84,7 +84,7 @@ class Writer:
         """Of about that many characters."""
         rng, words = self._rng, list[Word]()
         (source,) = rng.choices(self._lists, list(self._course.word_lists.values()))
-        is_capitals, figures = rng.random() < 0.15, rng.choice((0.05, 0.15, 0.5))
+        is_capitals, figures = rng.random() < 0.15, rng.choice(self._course.figures)
         while sum(len(piece) for word in words for piece in word) + len(words) < length:
             word = [self._number() if rng.random() < figures else self._word(source, is_capitals)]
             if (chance := rng.random()) < 0.14:
@@ -108,6 +108,8 @@ class Writer:
         word = "".join(rng.choices(words, cum_weights=weights, k=count))
         if self._course.locale == "el" and (is_capitals or word.isupper()):  # capitals drop their accents
             word = unicodedata.normalize("NFC", unicodedata.normalize("NFD", word).replace("\u0301", ""))
+        if is_capitals and set(word) & set("ığ"):  # Turkish
+            word = word.replace("i", "İ")
         return word.upper() if is_capitals else word.lower() if rng.random() < 0.6 else word
 
     def _number(self) -> str:
@@ -162,11 +164,13 @@ def worn(image: Image.Image, rng: random.Random) -> Tones:
         grey = ((cv2.GaussianBlur(grey, (0, 0), 1.1) + patches - rng.uniform(105, 185)) * 5 + 128).clip(
             0, 255
         )
-    shrink = rng.choice((rng.uniform(0.25, 0.45), rng.uniform(0.4, 0.7), rng.uniform(0.6, 1)))
-    small = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    shrink = rng.choice((rng.uniform(0.22, 0.45), rng.uniform(0.4, 0.7), rng.uniform(0.6, 1)))
+    is_fax = shrink > 0.42 and rng.random() < 0.3
+    rows = shrink * (rng.choice((0.55, 1)) if is_fax else 1)
+    small = cv2.resize(grey, None, fx=shrink, fy=rows, interpolation=cv2.INTER_AREA)
     small = cv2.GaussianBlur(small, (0, 0), rng.uniform(0.2, 0.3 + shrink))
     small = small * rng.uniform(0.5, 0.9) + 20 + noise.normal(0, rng.uniform(0, 9), small.shape)
-    if shrink > 0.42 and rng.random() < 0.25:  # in black and white
+    if is_fax:
         small = 255.0 * (small > np.interp(rng.uniform(0.5, 0.72), (0, 1), (small.min(), np.median(small))))
     packed = cv2.imencode(
         ".jpg", small.clip(0, 255).astype(np.uint8), (cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 95))

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import count, groupby, islice
 from pathlib import Path
 
 import numpy as np
@@ -57,9 +57,9 @@ class _Network(nn.Module):  # type: ignore[misc]
     def forward(self, lines: Tensor) -> Tensor:
         kernel = self.first[:, :-1].reshape(-1, 1, 3, 3).transpose(2, 3)
         flow = nn.functional.max_pool2d(nn.functional.conv2d(lines, kernel, self.first[:, -1], padding=1), 3)
-        count, depth, height, width = flow.shape
+        lines_at_once, depth, height, width = flow.shape
         flow = self.lstms[0](flow.tanh().permute(2, 3, 0, 1).reshape(height, -1, depth))[0][-1]
-        flow = self.lstms[1](flow.view(width, count, -1))[0]
+        flow = self.lstms[1](flow.view(width, lines_at_once, -1))[0]
         flow = self.lstms[3](self.lstms[2](flow.flip(0))[0].flip(0))[0]
         last = torch.cat([self.last, self.added])
         return nn.functional.linear(flow, last[:, :-1], last[:, -1]).log_softmax(-1)
@@ -101,8 +101,8 @@ def tuned(published: Recogniser, course: Course, tessdata: Path, lines: int, see
         return len(samples) > 2 and Levenshtein.normalized_similarity(read, stated) > _LEAST_LIKENESS
 
     families = list(filter(is_plain, font_families(course.locale)))
-    pools = ([sample(rng.choice(rng.choice(families))) for _ in range(_POOL)] for _ in range(lines // _POOL))
-    batches = (batch for pool in pools for batch in _batches([each for each in pool if each], rng))
+    samples = filter(None, (sample(rng.choice(rng.choice(families))) for _ in count()))
+    batches = (batch for _ in range(lines // _POOL) for batch in _batches(list(islice(samples, _POOL)), rng))
     _train(network, batches, lines // _BATCH, published.blank)
     return Recogniser(network.written_into(published.layers), classes, published.blank)
 

@@ -19,6 +19,8 @@ _SURE = 0.93  # a line's confidence
 _TALL = 1.45  # heights of the page's usual line
 _LONGEST_SIGNATURE = 9  # of its own heights
 _JOINED = 1.1  # likewise: the width of a stroke that runs through several letters
+_LEAST_SHAPES = 0.7  # for each letter of print
+_PEN = 0.06  # ems: a stroke that is thinner than any in print
 _LEAST_AGREEMENT = 0.8  # of the two networks, on print
 _LOWEST_LETTER = 0.2  # heights of the page's usual line
 _MARGIN = 0.07  # of the page, where holes are punched
@@ -53,10 +55,10 @@ def _is_signature(line: OcrLine, height: float, is_invented: bool) -> bool:
     if line.confidence > _SURE and Levenshtein.normalized_similarity(ours, theirs) >= _LEAST_AGREEMENT:
         return False
     ink = np.asarray(line.picture.isolated < 0, np.uint8)
-    widest = cv2.connectedComponentsWithStats(ink)[2][1:, 2].max(initial=0)
-    return (
-        bool(widest > min(_JOINED * len(line.picture.pixels), 0.6 * ink.shape[1])) and box.width > box.height
-    )
+    widths, heights = cv2.connectedComponentsWithStats(ink)[2][1:, 2:4].T
+    is_joined = widths.max(initial=0) > _JOINED * len(line.picture.pixels)
+    has_few_shapes = (heights > len(ink) / 4).sum() < _LEAST_SHAPES * len(ours)
+    return bool(is_joined or has_few_shapes or line.stroke < _PEN)
 
 
 def _is_broken_rule(line: OcrLine, height: float) -> bool:

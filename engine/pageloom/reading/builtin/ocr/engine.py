@@ -100,9 +100,15 @@ def recognise(line: Pixels) -> list[Character]:
 def decoded(scores: NDArray[np.float32], classes: Sequence[str], span: float) -> list[Character]:
     """The likeliest class at each step, without repeats. The steps cover `span` times the picture's width."""
     best, step = scores.argmax(axis=1), span / len(scores)
-    found, peaks = [], scores[np.arange(len(best)), best]
+    found, peaks = list[Character](), scores[np.arange(len(best)), best]
+    space = len(classes) - 1 if classes[-1] == " " else 0
     for start, end in pairwise([*np.flatnonzero(np.diff(best, prepend=-1)).tolist(), len(best)]):
-        if text := classes[best[start]]:
+        if not classes[best[start]] and found and peaks[start:end].min() < _UNRIVALLED:
+            # What was nearly read in a gap casts doubt on the character before it.
+            known = {best[start - 1], best[start], best[min(end, len(best) - 1)], space}
+            chance = float(scores[start:end, list(known)].sum(axis=1).min())
+            found[-1] = found[-1]._replace(confidence=min(found[-1].confidence, chance))
+        elif text := classes[best[start]]:
             chances = scores[start + peaks[start:end].argmax()]
             confidence, rivals = float(chances[best[start]]), []
             if confidence < _UNRIVALLED:

@@ -15,8 +15,9 @@ from pageloom.reading.builtin.patches import patches
 _SMALLEST, _LETTER = 0.13, (0.3, 1.1)  # a mark's longer side, and a letter's height
 _WIDEST_LETTER = 3.0  # several may touch
 _WORD_GAP, _END_GAP = 0.6, 0.35
+_STROKE = 0.45  # of its height: the width of a 1
 _CLEARANCE = 0.15
-_COLUMN_REACH = 5  # up and down, within which a dash that stands for a value has other values
+_COLUMN_REACH, _WIDEST_CELL = 5, 10  # up and down, within which a value has others; and their width
 _MOST_MARKS, _MOST_WORDS = 1500, 150  # more are a picture
 
 
@@ -42,7 +43,9 @@ def leftovers(ink: Mask, quads: list[Quad], height: float) -> Iterator[Leftover]
     words = [word.widened(-reach, 0) for word in patches(letters, -1)]
     for word in words if len(words) <= _MOST_WORDS else ():
         if word.height < _LETTER[1] * height and not _lengthens(word, quads, lines, height):
-            yield from [Leftover(word.grown(0.3 * word.height), None)] * _is_clear(ink, word, height)
+            is_stroke = word.width < _STROKE * word.height  # a scratch, unless it stands in a table
+            if _is_clear(ink, word, height) and (not is_stroke or _is_tabled(word, lines, height)):
+                yield Leftover(word.grown(0.3 * word.height), None)
     for mark, count in zip(marks, area[fits].tolist(), strict=True):
         if count > 0.7 * mark.area and mark.height < 0.5 * height and _is_clear(ink, mark, height):
             yield from _sign(mark, lines, height)
@@ -68,20 +71,27 @@ def _lengthens(word: Box, quads: list[Quad], lines: Sequence[Box], height: float
     return False
 
 
-def _sign(mark: Box, lines: Sequence[Box], height: float) -> Iterator[Leftover]:
+def _row(mark: Box, lines: Sequence[Box], height: float) -> list[Box]:
     row = [line for line in lines if abs(line.center_y - mark.center_y) < 0.25 * line.height < 0.4 * height]
-    if not row or any(not line.distance(mark) for line in row):
+    return row if all(line.distance(mark) for line in row) else []
+
+
+def _is_tabled(mark: Box, lines: Sequence[Box], height: float) -> bool:
+    row, near = _row(mark, lines, height), mark.widened(height, _COLUMN_REACH * height)
+    has_column = any(
+        not near.distance(line) and line.width < _WIDEST_CELL * height for line in lines if line not in row
+    )
+    return len(row) > 1 or bool(row and has_column)
+
+
+def _sign(mark: Box, lines: Sequence[Box], height: float) -> Iterator[Leftover]:
+    if not (row := _row(mark, lines, height)):
         return
     box = Box(
         mark.left - 2 * _CLEARANCE * height, row[0].top, mark.right + 2 * _CLEARANCE * height, row[0].bottom
     )
     leads = any(0 < line.left - mark.right < 2 * height for line in row)
-    if mark.width > 1.9 * mark.height and mark.width < 1.2 * height:
-        has_column = any(
-            0 < line.distance(box) < _COLUMN_REACH * height and line.overlap_x(box) > 0 for line in lines
-        )
-        yield from [Leftover(box, "—" if mark.width > 0.55 * height else "-")] * (
-            leads or has_column or len(row) > 1
-        )
+    if 1.9 * mark.height < mark.width < 1.2 * height and (leads or _is_tabled(mark, lines, height)):
+        yield Leftover(box, "—" if mark.width > 0.55 * height else "-")
     elif leads and mark.height > 0.2 * height and 0.75 < mark.width / mark.height < 1.33:
         yield Leftover(box, "•")

@@ -19,7 +19,7 @@ from pageloom.reading.builtin.ocr.strikes import is_struck_space, struck_charact
 from pageloom.reading.builtin.ocr.voting import text_of
 from pageloom.reading.scripts import Script
 
-_WHOLE_HEIGHT = 0.8  # of a line and its margins
+_WHOLE_HEIGHT = 0.72  # of a line and its margins
 _UNDERLINE_DEPTHS, _SHORTEST_UNDERLINE = (0.05, 0.27), 1.5  # ems
 _JOINED = ("arabic", "persian", "devanagari")  # whose letters look struck through
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")

@@ -19,6 +19,7 @@ from pageloom.reading.scripts import Script, Scripts
 _CLEAN = 0.97  # confidence in a line, of a network that knows its script
 _PROBES, _SAMPLES = 3, 5  # lines: that are read first, and of the odd ones that are tried in every script
 _LEAST_WIDTH = 2.5  # heights, of a line that tells its script
+_OWN_SIGNS = "№₪฿₹₩₽₫"  # which PP-OCR takes for letters
 _LONG = 15  # characters; fewer may all be look-alikes
 
 
@@ -86,7 +87,7 @@ def _read_in(
     if script.body and len(latin) > _LONG and sureness(latin) > _CLEAN and _is_clean(read_plainly(picture)):
         return read_plainly(picture)
     characters = read_mixed(picture, script)
-    has_own = any(letters_of(script).match(c.text) for c in characters)
+    has_own = any(letters_of(script).match(c.text) or c.text in _OWN_SIGNS for c in characters)
     line = described(picture, characters, script if has_own else None)
     if has_own and line.confidence > _CLEAN - 0.1:
         return line

@@ -12,6 +12,7 @@ from pageloom.reading.builtin.blocks.bidi import MIRRORED
 from pageloom.reading.builtin.ocr.engine import Character, recognise, sureness
 from pageloom.reading.builtin.ocr.picture import LinePicture
 from pageloom.reading.builtin.ocr.script_engine import letters_of, recognise_script
+from pageloom.reading.builtin.ocr.second_opinion import evenly_cased
 from pageloom.reading.builtin.ocr.voting import text_of
 from pageloom.reading.builtin.ocr.word_lists import is_listed, respelt, words_in
 from pageloom.reading.scripts import LOOK_ALIKES, Script
@@ -40,7 +41,7 @@ def read_mixed(picture: LinePicture, script: Script) -> list[Character]:
     """From left to right, but with each word in the order in which it is read."""
     width = picture.pixels.shape[1]
     least = (_THAI_SPACE if script.name == "thai" else _NARROWEST_SPACE) * len(picture.pixels)
-    characters = recognise_script(picture.isolated, script)
+    characters = _without_specks(recognise_script(picture.isolated, script))
     is_backwards = sum({"R": 1, "L": -0.2}.get(direction(c.text), 0) for c in characters) > 0
     tokens = list(_tokens(characters, picture, least))
     for token in tokens:
@@ -53,12 +54,18 @@ def read_mixed(picture: LinePicture, script: Script) -> list[Character]:
     _settle_twins(tokens, script)
     line: list[Character] = []
     for token in (token for token in tokens if token.characters):
-        own = respelt(_in_reading_order(token.characters), script)
+        own = evenly_cased(respelt(_in_reading_order(token.characters), script))
         inset = min((token.right - token.left) / 2, 0.2 * len(picture.pixels))
         places = np.linspace(token.left + inset, token.right - inset, len(own)) / width
         line += [c._replace(x=x) for c, x in zip(own, places.tolist(), strict=True)]
         line.append(Character(" ", token.right / width, 1.0))
     return line[:-1]
+
+
+def _without_specks(characters: list[Character]) -> list[Character]:
+    """What is left of a rule is read as a faint sign at either end."""
+    kept = [n for n, c in enumerate(characters) if c.text not in " .,_'`‘|" or c.confidence > _LEAST_SURE]
+    return characters[kept[0] : kept[-1] + 1] if kept else []
 
 
 def _tokens(characters: list[Character], picture: LinePicture, least: float) -> Iterator[_Token]:

@@ -30,7 +30,7 @@ _SCALE = 3.5  # pixels to a unit: about 250 dpi
 _DETECTION_SCALE = 1.9
 _SMALLEST_DETECTED = 15  # pixels of line height, below which the detector starts to miss lines
 _TILE, _TILE_OVERLAP = 1700, 200
-_MARGIN = 0.25  # of a line's height
+_MARGIN = 0.32  # of a line's height
 
 _CONTRAST = 40  # of 255
 _BOLD = 1.22  # times the usual width of a stroke
@@ -210,12 +210,8 @@ def _quad(box: Box) -> Quad:
 
 
 def _holds_as_letter(word: Word, place: Box) -> bool:
-    return (
-        word.confidence > 0.9
-        and len(word.text) > 1
-        and word.text.isalnum()
-        and place.height < 0.8 * word.size
-    )
+    is_within = place.left - word.box.left > word.size / 2 and word.box.right - place.right > word.size / 2
+    return len(word.text) > 1 and word.text.isalnum() and (is_within or place.height < 0.8 * word.size)
 
 
 def _mark_bold(lines: list[OcrLine]) -> None:

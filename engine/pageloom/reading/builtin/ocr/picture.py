@@ -19,6 +19,7 @@ _MOST_INK = 0.55  # of a line's picture; with more, the print is paler than its 
 _RULE_LENGTH = 2.5  # heights of the picture
 _LETTER_ZONE = (0.17, 0.76)  # of that height, in which a long stroke belongs to letters
 _MIDDLE_ZONE = (0.35, 0.65)  # which the lines above and below never reach
+_ACCENT_GAP = 0.13  # of that height
 _LEAST_HEIGHT = 0.6  # of that height, for a line with neither ascenders nor descenders
 
 
@@ -74,7 +75,7 @@ class LinePicture:
         return glance(self.isolated, LATIN)
 
     def roomier(self) -> "LinePicture":
-        more = self.margin // 2
+        more = round(0.4 * self.margin)
         box = self.box.widened(0, more * self.box.height / len(self.pixels))
         return replace(self, box=box, margin=self.margin - more)
 
@@ -99,8 +100,12 @@ class LinePicture:
         tops, bottoms = stats[:, 1], stats[:, 1] + stats[:, 3]
         is_central = (tops < zone[3]) & (bottoms > zone[2])
         is_near = abs((tops + bottoms) / 2 - len(ink) / 2) < 0.55 * height
-        own = is_central | (is_near & (tops > 0) & (bottoms < len(ink)))
+        is_whole = (tops > 0) & (bottoms < len(ink))
+        own = is_central | (is_near & is_whole)
         own[0] = False
+        if (is_whole & ~own).any():  # a tone mark stands on a vowel sign, which stands on a letter
+            reach = cv2.dilate(own[labels].view(np.uint8), np.ones((2 * round(_ACCENT_GAP * height) + 1, 3)))
+            own[1:] |= (is_whole & np.isin(np.arange(len(own)), labels[reach > 0]))[1:]
         return np.asarray(own[np.asarray(labels, np.int32)], np.uint8)
 
     @cached_property

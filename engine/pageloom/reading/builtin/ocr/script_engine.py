@@ -18,7 +18,7 @@ Tones = NDArray[np.float32]
 _WIDEST = 6000  # pixels
 _END_MARGIN = 0.1  # heights of the line. In more paper the networks see specks.
 _LOOKS = ((0.08, 1.0), (0.16, 1.15), (0.02, 0.92))  # paper above and below in heights, and stretch
-_VARIANTS = dict(zip("\u00b5\u03d0\u03d1\u03d5\u03f1", "μβθφρ", strict=True))
+
 
 
 class _Network(NamedTuple):
@@ -42,9 +42,8 @@ def _network(name: str, script: Script) -> _Network:
         for text in classes
     ]
     classes = ["" if text and unicodedata.category(text) == "Cf" else text for text in classes]
-    variants = [
-        (classes.index(a), classes.index(b)) for a, b in _VARIANTS.items() if a in classes and b in classes
-    ]
+    pairs = (pair for pair in script.variants.split() if set(pair) <= set(classes))
+    variants = [(classes.index(pair[0]), classes.index(pair[1])) for pair in pairs]
     return _Network(shape[2], classes, ~np.array(is_foreign), variants)
 
 
@@ -73,6 +72,7 @@ def glance(
     scores = run_network(name, resized[None, None])
     for variant, letter in network.variants:
         scores[:, letter] += scores[:, variant]
+        scores[:, variant] = 0
     found = decoded(scores * network.allowed, network.classes, span)
     return _composed([c._replace(x=start + c.x) for c in found])
 

@@ -20,6 +20,8 @@ _STROKED = str.maketrans(
     {"ı": "i", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ø": "o", "Ø": "O", "þ": "p", "Þ": "P", "ð": "d"}
 )
 _AS_DIGITS = str.maketrans("OoIl|", "00111")
+_CASE_KNOWN = 0.9  # a confidence
+_ONE_SHAPE = "ciopsuvwxzвгджзиклмнопстхцчшщъыьэюя"
 _FIGURES = re.compile(r"\d(?:[.,]?\d)*")
 
 
@@ -32,8 +34,22 @@ def with_second_opinion(first: list[Character], picture: LinePicture) -> list[Ch
     line: list[Character] = []
     for ours, theirs in _word_pairs(first, second):
         line += [Character(" ", ours[0].x, 1.0)] * bool(line)
-        line += _spaced(_better(ours, [c for c in theirs if c.text != " "], picture), theirs, picture)
+        line += _spaced(
+            evenly_cased(_better(ours, [c for c in theirs if c.text != " "], picture)), theirs, picture
+        )
     return line
+
+
+def evenly_cased(word: list[Character]) -> list[Character]:
+    """Some letters differ from their capitals in size alone. In doubt, one follows the rest of its word."""
+    even = list(word)
+    for run in re.finditer(r"[^\W\d_]{4,}", text_of(word)):
+        capitals = sum(map(str.isupper, run[0][1:])) > len(run[0]) / 2
+        for n in range(run.start() + (not capitals), run.end()):
+            text = word[n].text.upper() if capitals else word[n].text.lower()
+            if word[n].confidence < _CASE_KNOWN and text.lower() in _ONE_SHAPE and len(text) == 1:
+                even[n] = word[n]._replace(text=text)
+    return even
 
 
 def _word_pairs(

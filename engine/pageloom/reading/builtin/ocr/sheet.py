@@ -148,8 +148,10 @@ def _levelled(corners: Points, lines: Points) -> Points:
 def _holding(corners: Points, lines: Points, least: Points) -> Points | None:
     """Widened to hold `least`, which is in its shares, as far as is sensible, and every line."""
     reach = (_LARGEST - 1) / 2
-    text = _in_shares(lines, corners).reshape(-1, 2)
-    if abs(text - 0.5).max() > 0.5 + reach:
+    placed, sides = _in_shares(lines, corners), np.linalg.norm(lines[:, [1, 3]] - lines[:, :1], axis=2)
+    is_near = abs(placed - 0.5).max(axis=(1, 2)) < 0.55  # short ones further off are specks on the desk
+    text = placed[is_near | (sides[:, 0] > _LONG / 2 * sides[:, 1])].reshape(-1, 2)
+    if abs(text - 0.5).max(initial=0) > 0.5 + reach:
         return None
     points = np.concatenate([text - 0.005, text + 0.005, least.clip(-reach / 2, 1 + reach / 2)])
     wider = _in_picture(points.min(axis=0) + _UNIT * np.ptp(points, axis=0), corners)
