@@ -14,7 +14,8 @@ _HEADING = """Pageloom is free software under the GNU Affero General Public Lice
 Whoever gave you this program must also offer you its source. It includes the following works.
 Qt and PySide6 are used under the GNU Lesser General Public License, version 3, and may be replaced.
 llama-cpp-python includes llama.cpp and ggml, copyright the ggml authors, under the MIT licence.
-The OCR networks are PP-OCRv6 by the PaddlePaddle authors, quantized by us, under the Apache License 2.0.
+The OCR networks are PP-OCRv6 by the PaddlePaddle authors, quantized by us, and Tesseract's line
+recognisers and word lists by the Tesseract authors, trained further by us, all under the Apache License 2.0.
 """
 
 

@@ -18,7 +18,7 @@ import pageloom
 from pageloom.document.model.edits import Change
 from pageloom.document.model.findings import Answer, Finding, FindingKind, Question
 from pageloom.document.model.geometry import Box
-from pageloom.document.model.reading import Block, BlockStyle, Kind, Page, PageReading
+from pageloom.document.model.reading import Block, BlockStyle, Kind, Page, PageReading, Sheet
 from pageloom.document.model.structure import Structure
 from pageloom.document.model.table import Cell, Table
 from pageloom.document.model.text import Span
@@ -167,7 +167,8 @@ BLOCK = every_field(
     style=every_field(BlockStyle, size=NUMBER, indent=NUMBER, room=NUMBER),
     scanned_lines=st.tuples(st.tuples(BOX, st.text())),
 )
-PAGE = every_field(Page, width=NUMBER, height=NUMBER, rotation=NUMBER)
+SHEET = every_field(Sheet, corners=st.tuples(*[st.tuples(NUMBER, NUMBER)] * 4), width=NUMBER, height=NUMBER)
+PAGE = every_field(Page, width=NUMBER, height=NUMBER, rotation=NUMBER, sheet=SHEET)
 
 
 @settings(max_examples=30)

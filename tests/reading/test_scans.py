@@ -61,21 +61,19 @@ def test_wrong_digit_in_a_hidden_layer_is_caught(tmp_path, hiding):
     ]  # not the hidden text
 
 
-FOREIGN = {
-    "russian": "Настоящий договор заключен между сторонами и вступает в силу с момента его подписания.",
-    "korean": "이 계약은 양 당사자가 서명한 날부터 효력이 발생하며 1년 동안 유효합니다.",
-    "arabic": "يسري هذا العقد من تاريخ توقيعه من الطرفين ويستمر لمدة سنة واحدة.",
-    "vietnamese": "Hợp đồng này có hiệu lực kể từ ngày được hai bên ký kết và thực hiện đầy đủ.",
-}
+GEORGIAN = "ეს ხელშეკრულება დადებულია მხარეებს შორის და ძალაში შედის ხელმოწერის დღიდან."
 
 
-@pytest.mark.parametrize("language", FOREIGN)
-def test_unknown_script_is_a_finding_and_a_picture(tmp_path, language):
-    document = read(scanned(typeset(f"<p>{PROSE}</p><p>{FOREIGN[language] * 2}</p>"), clip=TOP), tmp_path)
+def test_unknown_script_is_a_finding_and_a_picture(tmp_path):
+    document = read(scanned(typeset(f"<p>{PROSE}</p><p>{GEORGIAN * 2}</p>"), clip=TOP), tmp_path)
     assert texts(document) == [PROSE]
     assert set(findings(document)) == {"unreadable_text"}
     assert document.body[-1].picture in document.pictures
     assert "could not be read" in pageloom.to_markdown(document)
+
+
+def georgian_font():
+    return pymupdf.Font(script=pymupdf.mupdf.UCDN_SCRIPT_GEORGIAN)
 
 
 def test_hidden_layer_serves_where_the_ocr_does_not_know_the_script(tmp_path):
@@ -83,10 +81,10 @@ def test_hidden_layer_serves_where_the_ocr_does_not_know_the_script(tmp_path):
     for render_mode in (0, 3):
         page = pdf.new_page(height=300)
         writer = pymupdf.TextWriter(page.rect)
-        writer.append((40, 120), FOREIGN["russian"], pymupdf.Font("tiro"), 12)
+        writer.append((40, 120), GEORGIAN, georgian_font(), 12)
         writer.write_text(page, render_mode=render_mode)
     pdf[1].insert_image(pdf[1].rect, stream=png(photograph(pdf[0])))
-    assert texts(read(pdf, tmp_path, pages="2")) == [FOREIGN["russian"]]
+    assert texts(read(pdf, tmp_path, pages="2")) == [GEORGIAN]
 
 
 def test_poster_sized_scan_is_read(tmp_path):
@@ -101,7 +99,7 @@ def test_poster_sized_scan_is_read(tmp_path):
 def test_garbled_layer_over_an_unknown_script_is_not_passed_on(tmp_path):
     pdf = pymupdf.open()
     writer = pymupdf.TextWriter(pdf.new_page(height=300).rect)
-    writer.append((40, 120), FOREIGN["russian"], pymupdf.Font("tiro"), 12)
+    writer.append((40, 120), GEORGIAN, georgian_font(), 12)
     writer.write_text(pdf[0])
     remap(pdf, {f"{code:04x}": ord("bcdfghjklm"[code % 10]) for code in range(4, 1200)}, "<0000> <ffff>")
     document = read(pdf, tmp_path)

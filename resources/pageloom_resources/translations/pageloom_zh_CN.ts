@@ -327,6 +327,10 @@
         <translation>导入的结果中没有这一页</translation>
     </message>
     <message>
+        <source>This text could not be read and is kept as a picture; it may be handwriting, or in an unknown script.</source>
+        <translation>这段文字无法识别，已保留为图片；它可能是手写内容，或是未知的文字。</translation>
+    </message>
+    <message>
         <source>The PDF does not say which character {sign} is.</source>
         <translation>PDF 未注明 {sign} 是什么字符。</translation>
     </message>
@@ -803,6 +807,10 @@
         <translation>未知格式 {name!r}，可选：{choices}</translation>
     </message>
     <message>
+        <source>{name!r} is not the code of a language that can be read; choose from {choices}</source>
+        <translation>{name!r} 不是可识别语言的代码；请从 {choices} 中选择</translation>
+    </message>
+    <message>
         <source>{name} must be one of {choices}</source>
         <translation>{name} 必须是以下之一：{choices}</translation>
     </message>
@@ -1125,10 +1133,6 @@
     <message>
         <source>it has not been read to the end</source>
         <translation>尚未识别完毕</translation>
-    </message>
-    <message>
-        <source>This text could not be read and is kept as a picture; its script may be unknown to the OCR.</source>
-        <translation>这段文字无法识别，已保留为图片；OCR 可能不支持这种文字。</translation>
     </message>
     <message>
         <source>This formula could not be transcribed and is kept as a picture.</source>
@@ -2183,6 +2187,14 @@
     <message>
         <source>Automatic</source>
         <translation>自动</translation>
+    </message>
+    <message>
+        <source>Detected. Or give codes, such as ru, en</source>
+        <translation>自动检测。也可填写代码，如 ru, en</translation>
+    </message>
+    <message>
+        <source>Languages of scans</source>
+        <translation>扫描件的语言</translation>
     </message>
     <message>
         <source>Your own model folders or servers</source>

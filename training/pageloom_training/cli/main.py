@@ -9,7 +9,7 @@ from pageloom.cli.options import Commands
 from pageloom_training.cli.documents import documents
 from pageloom_training.cli.evaluate import evaluate
 from pageloom_training.cli.layout import layout
-from pageloom_training.cli.ocr import ocr
+from pageloom_training.cli.ocr import ocr, scripts
 from pageloom_training.cli.pages import pages
 from pageloom_training.cli.shared import EXISTING, output_option, show
 from pageloom_training.config import Quantization, load_config
@@ -18,7 +18,7 @@ from pageloom_training.files import write_json
 
 @click.group(
     cls=Commands,
-    commands=[pages, documents, evaluate, layout, ocr],
+    commands=[pages, documents, evaluate, layout, ocr, scripts],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 def main() -> None:

@@ -9,23 +9,31 @@ class Course(NamedTuple):
     added: str = ""  # characters that the published network lacks
     numerals: tuple[str, ...] = ()  # the script's own zeros
     signs: str = ""  # besides those of ASCII
+    lines: int = 16_000
     joins_words: bool = False
     figures: tuple[float, ...] = (0.05, 0.15, 0.5)  # shares of a line's words, one of which is drawn
 
 
 COURSES = {
     "Cyrillic": Course(
-        {"rus": 6, "ukr": 2, "bul": 0.5, "srp": 1, "Cyrillic": 1}, "ru", "Ґґ€₽", signs="№№№—–«»€₽"
+        {"rus": 6, "ukr": 2, "bul": 0.5, "srp": 1, "Cyrillic": 1},
+        "ru",
+        "Ґґ€₽",
+        lines=20_000,
+        signs="№№№—–«»€₽",
     ),
-    "Greek": Course({"ell": 1}, "el", "%&*+=?€–", signs="«»€€–"),
+    "Greek": Course({"ell": 1}, "el", "%&*+=?€–", signs="«»€€–", lines=14_000),
     "Arabic": Course({"ara": 7, "fas": 2, "urd": 0.5}, "ar", "،٪", ("٠", "٠", "۰"), "،،،،،،؛؟«»"),
     "Hebrew": Course({"heb": 1}, "he", signs="₪₪₪"),
     "Hangul": Course({"kor": 1}, "ko", "₩·", signs="₩·※"),
-    "Thai": Course({"tha": 1}, "th", "๔๖๗๘๙฿", ("๐",), "฿ๆฯ", joins_words=True),
+    "Thai": Course({"tha": 1}, "th", "๔๖๗๘๙฿", ("๐",), "฿ๆฯ", lines=20_000, joins_words=True),
     "Devanagari": Course({"hin": 3, "mar": 1}, "hi", numerals=("०",), signs="।।।।₹"),
     "Latin": Course(
-        {"eng": 6, "deu": 2, "fra": 2, "tur": 2, "ces": 2, "pol": 2, "ron": 2, "isl": 1, "hun": 1, "spa": 1, "por": 1, "swe": 1, "lit": 1},
+        {"eng": 6}
+        | dict.fromkeys(("deu", "fra", "tur", "ces", "pol", "ron"), 2)
+        | dict.fromkeys(("isl", "hun", "spa", "por", "swe", "lit"), 1),
         "cs",
+        lines=30_000,
         signs="$$€£–“”&",
         figures=(0.05, 0.3, 0.9),
     ),

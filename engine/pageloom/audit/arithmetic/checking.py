@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -14,6 +14,7 @@ from pageloom.document.assembly.table_numbers import decimal_point, numbers_in
 from pageloom.document.model.amounts import amount_in
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import union
+from pageloom.document.model.reading import Block
 from pageloom.document.model.table import Table
 from pageloom.document.model.tree import Document, Node
 
@@ -37,8 +38,8 @@ def check_arithmetic(document: Document) -> tuple[list[Check], list[Finding]]:
     results: list[Check | Finding] = [result for block in blocks for result in check_ibans(block)]
     for index, node in enumerate(nodes):
         if node.table:
-            grid = _grid(node, node.table, point, any(block.page in rounded for block in node.blocks))
-            own = [*check_products(grid), *check_sums_across(grid), *check_balances(grid)]
+            grid = _grid(node.blocks, node.table, point, any(block.page in rounded for block in node.blocks))
+            own = _row_checks(grid)
             own += check_sums(_with_totals_below(grid, nodes[index + 1 : index + 1 + _MOST_FOLLOWING]))
             results += [result for result in own if isinstance(result, Check)]
             results += _findings(own)
@@ -46,8 +47,23 @@ def check_arithmetic(document: Document) -> tuple[list[Check], list[Finding]]:
     return list(checks), [result for result in results if isinstance(result, Finding)]
 
 
-def _grid(node: Node, table: Table, point: str | None, is_rounded: bool) -> Grid:
-    numbers, blocks = numbers_in(table, point or "."), {block.page: block.id for block in node.blocks}
+def borne_out(block: Block) -> set[str]:
+    """The words of its table that a check holds for, wherever they stand in it."""
+    if not block.table:
+        return set()
+    grid = _grid([block], block.table, None, is_rounded=False)
+    results = [*_row_checks(grid), *check_sums(grid)]
+    sound = {figure for result in results if isinstance(result, Check) for figure in result.figures}
+    checked = Counter(word for figure in sound for word in figure.text.split())
+    return set(checked) - set(Counter(block.all_text.split()) - checked)
+
+
+def _row_checks(grid: Grid) -> list[Check | Mismatch]:
+    return [*check_products(grid), *check_sums_across(grid), *check_balances(grid)]
+
+
+def _grid(parts: Sequence[Block], table: Table, point: str | None, is_rounded: bool) -> Grid:
+    numbers, blocks = numbers_in(table, point or "."), {block.page: block.id for block in parts}
     columns: dict[int, dict[int, Figure]] = defaultdict(dict)
     heads: dict[int, str] = defaultdict(str)
     labels: dict[int, str] = defaultdict(str)
@@ -55,7 +71,7 @@ def _grid(node: Node, table: Table, point: str | None, is_rounded: bool) -> Grid
         if found := numbers.get((cell.row, cell.column)):
             value, decimals, is_share = found.number.value, found.number.decimals, "%" in found.amount.after
             figure = Figure(
-                value, decimals, cell.text, cell.page, blocks.get(cell.page, node.id), cell.box, is_share
+                value, decimals, cell.text, cell.page, blocks.get(cell.page, parts[0].id), cell.box, is_share
             )
             columns[cell.column + cell.column_span - 1][cell.row] = figure
         elif cell.row < max(table.header_rows, 1) and not (cell.column == 0 and not table.header_rows):

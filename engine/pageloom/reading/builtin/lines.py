@@ -68,6 +68,7 @@ class Word:
     upright: bool = False  # with that angle: a column of Chinese or Japanese
     hidden: bool = False
     confidence: float = 1.0
+    figures_confidence: float = 1.0  # in its digits and the signs between them
     tags: Tags = UNTAGGED
     finding: Finding | None = None
 

@@ -14,8 +14,9 @@ from pageloom.reading.builtin.ocr.drawings import without_drawings
 from pageloom.reading.builtin.ocr.legibility import is_legible, sift
 from pageloom.reading.builtin.ocr.lettering import is_rich_in_text
 from pageloom.reading.builtin.ocr.line import OcrLine
-from pageloom.reading.builtin.ocr.lines import read_lines
+from pageloom.reading.builtin.ocr.lines import read_lines, scripts_seen
 from pageloom.reading.builtin.ocr.page import Scan, picture_of, picture_of_words
+from pageloom.reading.builtin.ocr.recognition import read_scan
 from pageloom.reading.builtin.text_layer.forms import with_form_values
 from pageloom.reading.builtin.text_layer.glyphs import UNKNOWN
 from pageloom.reading.builtin.text_layer.hidden_layer import reconcile
@@ -136,13 +137,12 @@ def _from_scan(view: PageView, layer: TextLayer, garbled: set[str], scripts: Scr
         scan = Scan(_at_usual_size(flattened(scan.view, sheet))).find_lines()
     if bars := solid_bars(scan.view, is_scan=True):  # which the OCR would take for letters
         scan = Scan(scan.view, known=bars).find_lines()
-    view, seen = scan.view, scan.read(scripts)
+    view, seen = scan.view, read_scan(scan, scripts)
     visible = _shown(view, [word for word in words if word.style.font not in garbled])
     # The detector can miss a lone word, but even a garbled text layer says where it stands.
     stated = chain_words([w for w in words if w.style.font in garbled and not (w.hidden or w.angle)])
     passed_over = [line for line in stated if all(line.box.distance(s.box) for s in seen)]
-    found = tuple(dict.fromkeys(line.script for line in seen if line.script))
-    seen += read_lines([picture_of_words(view, line.words) for line in passed_over], found)
+    seen += read_lines([picture_of_words(view, line.words) for line in passed_over], scripts_seen(seen))
     seen = [line for line in seen if not _is_stated(line, visible)]
     visible = [word for word in visible if not any(line.box.holds_center_of(word.box) for line in seen)]
     seen, adopted = reconcile(seen, [word for word in words if word.hidden])
@@ -213,7 +213,7 @@ def _read_image(visible_page: VisiblePage, image: Box, known: list[Word], hidden
         visible_page.images.append(image)
         return []
     near = [word.box for word in known if not word.box.distance(image) and not word.angle]
-    seen = Scan(visible_page.view, image, near).find_lines().read(visible_page.scripts)
+    seen = read_scan(Scan(visible_page.view, image, near).find_lines(), visible_page.scripts)
     seen, adopted = reconcile(seen, [word for word in hidden if image.holds_center_of(word.box)])
     words, unread = sift(without_drawings(seen, visible_page.view.bounds)[0])
     lines = chain_words(words + adopted)

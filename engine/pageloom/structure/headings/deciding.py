@@ -1,5 +1,6 @@
 """Which candidates are headings, which of them make one heading together, and which is the title."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -17,6 +18,7 @@ from pageloom.structure.headings.levels import nest
 from pageloom.structure.headings.outline import stated_levels
 from pageloom.structure.headings.style import is_strong, stands_out
 
+_MATHEMATICS = re.compile("[=∑∫≤≥]")
 _RUNNING_TEXT = 150  # characters
 _LARGE = 1.35  # of the running text's size
 _STOCK_LABEL = 3  # uses of one text, such as "Example:"
@@ -66,6 +68,8 @@ def _is_heading(block: Block, context: Context) -> bool:
     style, body, number = style_of(block), context.body_style, number_of(block.text)
     if is_bare_label(block.text):
         return True
+    if not style.font and _MATHEMATICS.search(block.text):  # which measures large on a scan
+        return False
     if style.size > 1.25 * body.size and is_strong(block, context):
         return sum(map(str.isalpha, block.text)) > 1 and len(block.text) < 300
     if not reads_like_title(block):

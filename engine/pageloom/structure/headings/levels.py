@@ -25,6 +25,7 @@ class _Heading:
     capitals: bool = False
     level: int = 0
     has_sibling: bool = False
+    parent: "_Heading | None" = None
 
     @property
     def parts(self) -> tuple[str, ...]:
@@ -55,7 +56,7 @@ def nest(blocks: list[Block], stated: dict[str, int]) -> dict[str, int]:
         latest[heading.pattern] = heading
         heading.has_sibling = depth < len(path)
         del path[depth:]
-        heading.level = depth + 1
+        heading.level, heading.parent = depth + 1, path[-1] if path else None
         if not CONTENTS_TITLE.fullmatch(heading.block.text):  # a contents list has no subsections
             path.append(heading)
     return {heading.block.id: heading.level for heading in headings}
@@ -65,6 +66,8 @@ def _beside_forerunner(heading: _Heading, earlier: _Heading | None, path: list[_
     """ "28." stays level with "27.", whatever unnumbered heading has come between them."""
     if heading.stated or earlier is None or not _counts_on(heading, earlier):
         return depth
+    if earlier.parent in path[depth:]:
+        return earlier.level - 1
     between = path[earlier.level - 1 : depth]
     return earlier.level - 1 if between and not any(other.number for other in between) else depth
 

@@ -13,6 +13,7 @@ from pageloom.structure.headings.clauses import clause_titles
 from pageloom.structure.headings.outline import stated_levels
 from pageloom.structure.headings.style import is_strong, stands_out
 
+_FLUSH = 0.015  # of the page's width
 _TEXT = (Kind.PARAGRAPH, Kind.LIST_ITEM)
 
 
@@ -24,6 +25,8 @@ def find_overlooked_headings(context: Context) -> list[Relabel]:
     numbers = [number.parts for block in headings if (number := number_of(block.text))]
     clauses = clause_titles(context)
     parents = {parts[:-1] for parts in numbers if len(parts) > 1}
+
+    italic = _italic_headings(context)
 
     def is_overlooked(block: Block, following: Block) -> bool:
         if block.id in clauses:
@@ -39,13 +42,29 @@ def find_overlooked_headings(context: Context) -> list[Relabel]:
         number = number_of(block.text)
         if number and number.is_sectional:
             return _is_numbered_heading(block, number, following, context, number.parts[:-1] in parents)
-        return _is_set_as_heading(block, following, context)
+        return block.id in italic or _is_set_as_heading(block, following, context)
 
     return [Relabel(block.id, Kind.HEADING, by) for block in texts if block.id in stated] + [
         Relabel(block.id, Kind.HEADING, RULES)
         for block, following in pairwise(context.body)
         if block.kind in _TEXT and block.id not in stated and is_overlooked(block, following)
     ]
+
+
+def _italic_headings(context: Context) -> set[str]:
+    """On scans, where the layout network sees no slant. Several stand alone, each over its running text."""
+    found = {
+        block.id
+        for block, following in pairwise(context.body)
+        if (style := style_of(block)).italic
+        and not (style.font or style_of(following).italic)
+        and block.kind is following.kind is Kind.PARAGRAPH
+        and style.lines == 1 < style_of(following).lines
+        and block.text[:1].isupper()
+        and abs(block.box.left - following.box.left) < _FLUSH
+        and _could_head(block, context)
+    }
+    return found if len(found) > 1 else set()
 
 
 def _could_head(block: Block, context: Context) -> bool:

@@ -23,4 +23,8 @@ def stands_out(block: Block, context: Context) -> bool:
     if is_strong(block, context) or style.underlined or is_capitals(block):
         return True
     differs = (style.font, style.italic, style.color) != (body.font, body.italic, body.color)
-    return differs and bool(style.font and body.font) and style_key(block) not in context.text_styles
+    return (
+        differs
+        and bool((style.font and body.font) or style.italic)
+        and style_key(block) not in context.text_styles
+    )

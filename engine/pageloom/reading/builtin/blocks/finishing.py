@@ -23,6 +23,8 @@ from pageloom.sources.page import PageView
 
 _PICTURED = (Kind.FIGURE, Kind.FORMULA, Kind.UNREAD)
 _PICTURE_SCALE = 200 / 72
+# A wrong digit costs more than a wrong letter, so it takes less to doubt one. See benchmarks/digits.py.
+_SURE, _SURE_OF_FIGURES = 0.5, 0.98
 _NEARBY = 30  # blocks before and after one, among which its column is looked for
 
 
@@ -144,7 +146,6 @@ def _findings(pending: PendingBlock) -> Iterator[Finding]:
             Code.CHARACTER_UNKNOWN(sign=UNKNOWN),
             readings=unknown,
         )
-    # A wrong digit costs more than a wrong letter, so it takes less to doubt one.
-    unsure = [w.text for w in words if w.confidence < (0.8 if any(map(str.isdigit, w.text)) else 0.5)]
+    unsure = [w.text for w in words if w.confidence < _SURE or w.figures_confidence < _SURE_OF_FIGURES]
     if unsure:
         yield Finding(FindingKind.LOW_CONFIDENCE, Code.OCR_UNSURE(), readings=tuple(unsure))

@@ -15,6 +15,8 @@ Mask = NDArray[np.uint8]
 
 _SCALE = 2.0  # pixels to a point
 _THICKEST = 5.0  # points, of a rule
+_DASH, _DASH_GAP, _SHORTEST_DASHED = 3.0, 3.5, 80  # points
+_LONGEST_STEM, _MEETING = 22.0, 2.0  # points
 _RIM = 0.015  # of the shorter side
 _LEAST_FILL = 0.2  # of its bounds, for a figure that reaches the rim
 _CONTRAST = 28  # of 255
@@ -39,11 +41,14 @@ def pixel_ink(visible_page: VisiblePage, area: Box) -> Ink:
         _paint(cores, box.moved(-area.left, -area.top), scale)
 
     level = _steps(grey, (3, 1), _CONTRAST) & (1 - cores)
-    across, across_mask = _straight(level, SHORTEST_ACROSS, scale, cores)
+    across, across_mask = _straight(level | _dashed(level, scale), SHORTEST_ACROSS, scale, cores)
     upright = np.asarray(cv2.transpose(_steps(grey, (1, 3), _CONTRAST)), np.uint8)
     down, down_mask = _straight(upright, SHORTEST_DOWN, scale, cores.T)
     known = cv2.dilate(cv2.add(across_mask, cv2.transpose(down_mask)), np.ones((5, 5))) + text
     shapes = _shapes(_steps(grey, (3, 3), 2 * _CONTRAST) & (known == 0), scale)
+    # A short one that meets no other is the stem of a letter.
+    ends = cv2.transpose(cv2.dilate(across_mask, np.ones((2 * round(_MEETING * scale) + 1,) * 2)))
+    down = [rule for rule in down if rule.width > _LONGEST_STEM or _covers_any(ends, rule, scale)]
     found = across, [transposed(rule) for rule in down], shapes
     across, down, shapes = ([box.moved(area.left, area.top) for box in boxes] for boxes in found)
     return Ink(across, down, shapes, [])
@@ -58,10 +63,24 @@ def _paint(mask: Mask, box: Box, scale: float) -> None:
     mask[top:bottom, left:right] = 1
 
 
+def _covers_any(mask: NDArray[Any], box: Box, scale: float) -> bool:
+    left, top, right, bottom = (round(value * scale) for value in box)
+    return bool(mask[top:bottom, left:right].any())
+
+
 def _paint_diagonal(mask: Mask, word: Word, box: Box, scale: float) -> None:
     left, top, right, bottom = (round(value * scale) for value in box)
     ends = ((left, top), (right, bottom)) if word.angle % 180 < 90 else ((left, bottom), (right, top))
     cv2.line(mask, *ends, color=1, thickness=min(round(1.6 * word.size * scale) + 1, 2000))
+
+
+def _dashed(steps: Mask, scale: float) -> Mask:
+    """Rules of dashes, as a typewriter or a till prints them. The dots that lead to a number are shorter."""
+    dashes = cv2.morphologyEx(steps, cv2.MORPH_OPEN, np.ones((1, int(_DASH * scale) | 1)))
+    joined = cv2.morphologyEx(dashes, cv2.MORPH_CLOSE, np.ones((1, int(_DASH_GAP * scale) | 1)))
+    return np.asarray(
+        cv2.morphologyEx(joined, cv2.MORPH_OPEN, np.ones((1, int(_SHORTEST_DASHED * scale) | 1))), np.uint8
+    )
 
 
 def _straight(steps: Mask, shortest: float, scale: float, text: Mask) -> tuple[list[Box], Mask]:

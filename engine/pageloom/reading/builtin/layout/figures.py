@@ -23,6 +23,7 @@ _PROSE_WIDTH = 14  # ems
 _PROSE_SHARE = 0.03  # of a picture that running text may cover; with more it is a ground or a frame
 _LEAST_RULES = 3  # that make a chart of labels without any shape
 _LARGEST_MARK = 15_000  # square points, of a signature or a stamp
+_MOST_CROSSED = 3  # lines, that it runs over
 _MOST_PARTS = 500
 _MOSTLY = 0.5  # of a box's area
 _LARGEST_FRAME = 4  # times the area of what is drawn
@@ -71,7 +72,9 @@ def find_figures(page: SegmentedPage, visible_page: VisiblePage, taken: list[Box
         for box in parts:
             near = page.inside(box.grown(_LABEL_GAP))
             if _is_large_enough(box, box in images, bool(len(near)), visible_page):
-                is_mark = visible_page.scanned and box.area < _LARGEST_MARK  # over print, as a signature is
+                is_mark = (
+                    len(near) <= _MOST_CROSSED and visible_page.scanned and box.area < _LARGEST_MARK
+                )  # over print, as a signature is
                 own = near[page.is_free[near] & ~is_prose[near] & (is_label[near] | (not is_mark))].tolist()
                 lines = page.take(own)
                 box = union([box, *(line.box for line in lines)])

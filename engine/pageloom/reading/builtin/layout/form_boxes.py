@@ -13,6 +13,7 @@ from pageloom.reading.builtin.lines import Line
 
 _LEAST_BOXES = 4  # in one frame
 _MOST_SEGMENTS, _MOST_RULES = 8, 600  # in a box, and on a page
+_INDENT = 2.0  # ems
 _LARGER = 1.08  # of a value's size against its label's
 
 
@@ -52,7 +53,12 @@ def _boxed(page: SegmentedPage, frame: Box) -> list[list[int]]:
     for member, around in zip(members.tolist(), np.round(sides).T.tolist(), strict=True):
         if np.isfinite(around[:2]).all():
             found[tuple(around)].append(member)
-    return list(found.values())
+    # A label stands in its box's corner. Blanks to write on, one under the other, make no boxes.
+    return [
+        own
+        for (_, _, left, _), own in found.items()
+        if page.boxes[own[0], 0] - max(left, frame.left) < _INDENT * page.segments[own[0]].size
+    ]
 
 
 def _nearest_rules(points: Floats, rules: Floats) -> tuple[Floats, Floats]:

@@ -15,6 +15,7 @@ from pageloom.reading.builtin.lines import Line
 
 _HINT = 2.5  # log odds. A tagged paragraph is often a line, or a whole page.
 _LABEL_GAP, _CHOICE_GAP = 14.0, 6.0  # ems: after a colon, and between the choices of one question
+_LONGEST_LABEL, _LABEL_PITCH = 32, 2.2  # characters, and ems from one label to the next
 _LEAST_LIKENESS = 0.25  # to a table, in the network's eyes. Word tags the grids that only lay out a page too.
 SPACE, _LEVEL = 0.55, 0.35  # ems: between words, and between their baselines
 _SAME_LINE = 0.6  # ems between the middles of a label and its answer
@@ -24,6 +25,7 @@ _OVERLAP = 0.4  # ems by which the texts of two rows may overlap
 def heed_what_is_stated(prediction: Prediction, segments: list[Line], answer_places: list[Box]) -> None:
     tags = np.array([segment.words[0].tags[1:] for segment in segments])
     _heed_spaces(prediction, segments)
+    _heed_colons(prediction, segments)
     if tags.any():
         _heed_tags(prediction, segments, tags)
     if answer_places or any(segment.text[0] in TICK_BOXES for segment in segments):
@@ -36,6 +38,33 @@ def _heed_spaces(prediction: Prediction, segments: list[Line]) -> None:
     em = (bottom - top).min(axis=0)
     is_close = (left.max(axis=0) - right.min(axis=0) < SPACE * em) & (np.ptp(bottom, axis=0) < _LEVEL * em)
     prediction.odds[is_close, Relation.BLOCK] = CERTAIN
+
+
+def _heed_colons(prediction: Prediction, segments: list[Line]) -> None:
+    """Short labels that stand one under the other, each with its colon, each go with what is to their right."""
+    is_label = np.array([each.text[-1] in ":：" and len(each.text) < _LONGEST_LABEL for each in segments])
+    is_label &= prediction.roles[:, Role.CELL] < LIKELY
+    if is_label.sum() < 2:
+        return
+    left, top, right, bottom = as_array([segment.box for segment in segments])[prediction.pairs].T
+    em, (first, second) = (bottom - top).min(axis=0), prediction.pairs.T
+    is_level = np.ptp(top + bottom, axis=0) / 2 < _SAME_LINE * em
+    are_stacked = is_label[first] & is_label[second] & ~is_level & (np.ptp(top, axis=0) < _LABEL_PITCH * em)
+    are_stacked &= np.minimum(np.ptp(left, axis=0), np.ptp(right, axis=0)) < SPACE * em
+    prediction.odds[are_stacked, Relation.BLOCK] = -CERTAIN
+    gaps = left.max(axis=0) - right.min(axis=0)
+    on_left = np.where(left[0] < left[1], first, second)
+    for label in np.unique(prediction.pairs[are_stacked]).tolist():
+        if len(beside := np.flatnonzero(is_level & (on_left == label))):
+            number = beside[gaps[beside].argmin()]
+            value = first[number] + second[number] - label
+            if (
+                gaps[number] < _LABEL_GAP * em[number]
+                and not is_label[value]
+                and prediction.roles[value, Role.CELL] < LIKELY
+            ):
+                prediction.odds[number, Relation.BLOCK] = CERTAIN
+                prediction.roles[[label, value]] = np.eye(len(Role))[[Role.LABEL, Role.VALUE]]
 
 
 def _heed_tags(prediction: Prediction, segments: list[Line], tags: Indices) -> None:

@@ -68,6 +68,10 @@ def _telling_words(reading: list[Character], script: Script) -> Iterator[str]:
             continue
         if script.name == "thai":  # which has no spaces between its words
             yield word * (len(word) > _LONG_RUN and sureness(reading) > _SURE)
+        elif script.name == "korean":  # whose endings make more forms than a list holds
+            yield word * (
+                len(word) > 1 and (sureness(reading) > _SURE + _HANDICAP or is_listed(word, script))
+            )
         elif not script.body:
             yield word * bool(re.search("[\u1ea0-\u1ef9ơưƠƯđĐ]", word) and is_listed(word, script))
         elif _weight(word, script) > 2 and not word.translate(LOOK_ALIKES).isascii():

@@ -9,6 +9,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from pageloom.document.model.geometry import Box
+from pageloom.document.model.labels import TICK_BOXES
 from pageloom.document.model.text import CJK, squeeze
 from pageloom.reading.builtin.ocr.line import OcrLine
 from pageloom.reading.builtin.ocr.voting import text_of
@@ -35,7 +36,9 @@ def without_drawings(lines: Sequence[OcrLine], page: Box) -> tuple[list[OcrLine]
     height, kept, signatures = median(line.box.height for line in sure), [], []
     for line in lines:
         is_invented = ideographs < _LEAST_IDEOGRAPHS and bool(_IDEOGRAPH.search(line.text))
-        if _is_signature(line, height, is_invented):
+        if line.text in TICK_BOXES and line.text:
+            kept.append(line)
+        elif _is_signature(line, height, is_invented):
             signatures.append(line.box)
         elif is_invented and (len(line.text) > 2 or line.box.width > 2 * line.box.height):
             line.confidence = 0  # it is writing, which stays a picture with a finding

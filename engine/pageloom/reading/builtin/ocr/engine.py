@@ -112,7 +112,7 @@ def decoded(scores: NDArray[np.float32], classes: Sequence[str], span: float) ->
             chances = scores[start + peaks[start:end].argmax()]
             confidence, rivals = float(chances[best[start]]), []
             if confidence < _UNRIVALLED:
-                others = np.flatnonzero(chances > 1 - _UNRIVALLED).tolist()
+                others = np.flatnonzero(chances > (1 - _UNRIVALLED) / 2).tolist()
                 rivals = [(classes[n], float(chances[n])) for n in others if classes[n] != text]
             found.append(Character(text, (start + end) / 2 * step, confidence, tuple(rivals)))
     return found

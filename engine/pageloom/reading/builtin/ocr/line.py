@@ -20,7 +20,11 @@ from pageloom.reading.builtin.ocr.voting import text_of
 from pageloom.reading.scripts import Script
 
 _WHOLE_HEIGHT = 0.72  # of a line and its margins
+_SLANTS, _SHARPER, _LEAST_ITALIC = (0.16, 0.25), 1.05, 6  # of italics; times as sharp; letters
 _UNDERLINE_DEPTHS, _SHORTEST_UNDERLINE = (0.05, 0.27), 1.5  # ems
+_FIGURES = re.compile(r"[-−]?\d(?:.*\d)?")
+_BLOTTED = 0.12  # ems: a stroke at which letters run together, and look struck through
+_CRISP = 0.095  # ems: one at which the grey edges of letters do not either
 _JOINED = ("arabic", "persian", "devanagari")  # whose letters look struck through
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
@@ -45,7 +49,7 @@ def read_line(picture: LinePicture) -> OcrLine:
 def as_sign(picture: LinePicture, sign: str) -> OcrLine:
     """Of which the shape has told what it is."""
     box, size = picture.box, 0.7 * picture.box.height
-    place = box.grown(-0.15 * box.height)
+    place = box.widened(-0.15 * min(box.height, box.width), -0.15 * box.height)
     word = Word(sign, place, place.top + ASCENT * size, size, reader=OCR, spaced=True, run=picture.run)
     return OcrLine(box, [word], sign, 1.0, 1, 0, 0.0, picture)
 
@@ -70,13 +74,18 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
     unit_x, unit_y = box.width / ink.shape[1], box.height / ink.shape[0]
     em, base = round(size * unit_y, 2), box.top + baseline * unit_y
     words, underlines = [], _underlines(picture, size, baseline)
+    is_italic = not (CJK.search(text) or (script and script.body)) and _leans(ink, text)
     is_joined = script and script.name in _JOINED
-    indices = set() if is_joined else struck_characters(ink, characters, size, baseline)
+    stroke = 2 * int(ink.sum()) / max(outline, 1) / size
+    marked = ink | picture.pale_strokes if stroke < _CRISP else ink
+    indices = (
+        set() if is_joined or stroke > _BLOTTED else struck_characters(marked, characters, size, baseline)
+    )
     for index in indices:
         if (
             characters[index].text == "-"
             and index + 1 not in indices
-            and is_struck_space(ink, characters[index], size)
+            and is_struck_space(marked, characters[index], size)
         ):
             characters[index] = characters[index]._replace(text=" ")
     struck = {id(characters[index]) for index in indices}
@@ -92,9 +101,12 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
         # How many dots a leader has is of no concern.
         meant = group[: len(re.sub(r"(?<=[^\W\d])\.$|[.…]*…[.…]*$|\.{2,}$", "", word.text))]
         word.confidence = min((c.confidence for c in meant if c.text != "…"), default=1.0)
+        if figures := _FIGURES.search(word.text):
+            word.figures_confidence = _figures_confidence(group[figures.start() : figures.end()])
         if id(group[0]) in struck:
             word.style = FontStyle(struck=True)
             word.finding = Finding(FindingKind.LOW_CONFIDENCE, Code.STRUCK_ON_SCAN(), readings=(word.text,))
+        word.style = replace(word.style, italic=True) if is_italic else word.style
         if any(start < left + 0.3 * size and end > right - 0.3 * size for start, end in underlines):
             word.style = replace(word.style, underlined=True)
         words += (
@@ -110,7 +122,7 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
         confidence,
         max(len(letters), missed),
         missed,
-        2 * int(ink.sum()) / max(outline, 1) / size,
+        stroke,
         picture,
         script,
     )
@@ -127,6 +139,25 @@ def _without_rules(characters: list[Character], picture: LinePicture) -> list[Ch
         return character.text in "|[]()!Il1" and is_bare and abs(rules - x).min() < 2 * reach
 
     return [c._replace(text=" ") if len(rules) and is_rule(c) else c for c in characters]
+
+
+def _figures_confidence(figures: list[Character]) -> float:
+    """Before two decimals, a comma for a point changes no amount."""
+    has_decimals = re.search(r"\d[.,]\d\d$", text_of(figures))
+    marks = {".", ","} if has_decimals else set()
+    return min(c.confidence + sum(p for text, p in c.rivals if {text, c.text} == marks) for c in figures)
+
+
+def _leans(ink: Mask, text: str) -> bool:
+    """The stems of italics make sharper columns of ink once they are set upright."""
+    if sum(map(str.isalpha, text)) < _LEAST_ITALIC:
+        return False
+    tones, size = ink.astype(np.float32), (ink.shape[1] + len(ink), len(ink))
+    sheared = (
+        cv2.warpAffine(tones, np.array([[1, slant, 0], [0, 1, 0]], float), size) for slant in (0, *_SLANTS)
+    )
+    before, *after = (np.square(np.diff(each.sum(axis=0))).sum() for each in sheared)
+    return bool(max(after) > _SHARPER * before)
 
 
 def _underlines(picture: LinePicture, size: float, baseline: float) -> list[tuple[int, int]]:
@@ -186,15 +217,26 @@ def _skipped_letters(printed: list[Character], ink: Mask, size: float, baseline:
     for a, b in pairwise(printed):
         if a.text.isalpha() and b.text.isalpha() and not CJK.search(a.text + b.text):
             start, end = (
-                a.x * len(inked) + _half_width(a.text) * size,
-                b.x * len(inked) - _half_width(b.text) * size,
+                a.x * len(inked) + half_width(a.text) * size,
+                b.x * len(inked) - half_width(b.text) * size,
             )
             count += bool(inked[int(start) : max(int(end), 0)].sum() > 0.3 * size)
     return count
 
 
-def _half_width(letter: str) -> float:
-    return 0.47 if letter in "mwMW" else 0.38 if letter.isupper() else 0.2 if letter in "fijlrt" else 0.29
+def half_width(letter: str) -> float:
+    """In ems."""
+    return (
+        0.13
+        if letter in ".,"
+        else 0.47
+        if letter in "mwMW"
+        else 0.38
+        if letter.isupper()
+        else 0.2
+        if letter in "fijlrt"
+        else 0.29
+    )
 
 
 def _word_extents(
@@ -227,7 +269,8 @@ def _word_extents(
         half = (0.5 if CJK.match(group[0].text) else 0.4) * size
         touched = [(a, b) for a, b in shapes if a < last + 0.15 * size and b > first - 0.15 * size]
         left, right = (touched[0][0], touched[-1][1]) if touched and half < 0.5 * size else (0, width)
-        extents.append((group, spaced, max(left, first - half, 0), min(right, last + half, width)))
+        left = min(max(left, first - half, 0), width - 1)
+        extents.append((group, spaced, left, max(min(right, last + half, width), left + 1)))
     return extents
 
 

@@ -1,5 +1,6 @@
 """Reads the lines of a page, each with the networks that know its script."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -12,6 +13,7 @@ from pageloom.reading.builtin.ocr.legibility import is_legible
 from pageloom.reading.builtin.ocr.line import OcrLine, described
 from pageloom.reading.builtin.ocr.mixed_line import read_mixed
 from pageloom.reading.builtin.ocr.picture import LinePicture
+from pageloom.reading.builtin.ocr.prose import read_latin
 from pageloom.reading.builtin.ocr.script_engine import letters_of
 from pageloom.reading.builtin.ocr.second_opinion import with_second_opinion
 from pageloom.reading.scripts import Script, Scripts
@@ -45,6 +47,11 @@ def read_lines(pictures: Sequence[LinePicture], given: Scripts) -> list[OcrLine]
             known += further
 
 
+def scripts_seen(lines: Sequence[OcrLine]) -> Scripts:
+    """The commonest first."""
+    return tuple(script for script, _ in Counter(line.script for line in lines if line.script).most_common())
+
+
 def _further_scripts(lines: list[OcrLine], known: list[Script], tried: set[LinePicture]) -> list[Script]:
     odd = [line for line in lines if _is_odd(line) and line.picture not in tried]
     samples = [line.picture for line in sorted(odd, key=_unread_width, reverse=True)[:_SAMPLES]]
@@ -68,7 +75,7 @@ def _unread_width(line: OcrLine) -> float:
 
 def _read_with_retry(picture: LinePicture) -> OcrLine:
     """Now and then PP-OCR balks at a plain line, and reads it well with more margin."""
-    line = described(picture, with_second_opinion(recognise(picture.pixels), picture))
+    line = described(picture, with_second_opinion(read_latin(picture), picture))
     if is_legible(line) or line.marks < 4 or not picture.margin:
         return line
     again = described(roomier := picture.roomier(), with_second_opinion(recognise(roomier.pixels), roomier))

@@ -12,7 +12,7 @@ from pageloom.reading.builtin.blocks.bidi import MIRRORED
 from pageloom.reading.builtin.ocr.engine import Character, recognise, sureness
 from pageloom.reading.builtin.ocr.picture import LinePicture
 from pageloom.reading.builtin.ocr.script_engine import letters_of, recognise_script
-from pageloom.reading.builtin.ocr.second_opinion import evenly_cased
+from pageloom.reading.builtin.ocr.second_opinion import confirmed, evenly_cased
 from pageloom.reading.builtin.ocr.voting import text_of
 from pageloom.reading.builtin.ocr.word_lists import is_listed, respelt, words_in
 from pageloom.reading.scripts import LOOK_ALIKES, Script
@@ -55,6 +55,8 @@ def read_mixed(picture: LinePicture, script: Script) -> list[Character]:
     line: list[Character] = []
     for token in (token for token in tokens if token.characters):
         own = evenly_cased(respelt(_in_reading_order(token.characters), script))
+        # A vote of several networks never gets as high as one network does.
+        own = [c if c.text.isascii() or not c.text.isdigit() else confirmed([c])[0] for c in own]
         inset = min((token.right - token.left) / 2, 0.2 * len(picture.pixels))
         places = np.linspace(token.left + inset, token.right - inset, len(own)) / width
         line += [c._replace(x=x) for c, x in zip(own, places.tolist(), strict=True)]
@@ -188,12 +190,7 @@ def _is_better(other: list[Character], own: list[Character], script: Script) -> 
 
 
 def _weighed(other: list[Character], own: list[Character]) -> list[Character]:
-    """Two readers who agree are surer than either."""
-    return (
-        [c._replace(confidence=max(c.confidence, _FIRM)) for c in other]
-        if text_of(other) == text_of(own)
-        else other
-    )
+    return confirmed(other) if text_of(other) == text_of(own) else other
 
 
 def _settle_twins(tokens: list[_Token], script: Script) -> None:
@@ -205,6 +202,9 @@ def _settle_twins(tokens: list[_Token], script: Script) -> None:
         if re.search(r"[^\W\d]{2}", text)
     }
     for index, token in enumerate(tokens):
+        is_company = texts[index] == "000" and not (index and texts[index - 1][-1:].isdigit())
+        if is_company and letters_of(script).match("О"):  # the Russian for "Ltd"
+            token.characters = [c._replace(text="О") for c in token.characters]
         if not token.twin:
             continue
         near = sorted(scripts, key=lambda n: abs(n - index))[:2]

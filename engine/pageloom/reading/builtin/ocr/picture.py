@@ -19,6 +19,8 @@ _MOST_INK = 0.55  # of a line's picture; with more, the print is paler than its 
 _RULE_LENGTH = 2.5  # heights of the picture
 _LETTER_ZONE = (0.17, 0.76)  # of that height, in which a long stroke belongs to letters
 _MIDDLE_ZONE = (0.35, 0.65)  # which the lines above and below never reach
+_ROUGHEST = 22  # of 255, between the darker and the paler parts of paper
+_CORNER_REACH = 0.65  # of that height
 _ACCENT_GAP = 0.13  # of that height
 _LEAST_HEIGHT = 0.6  # of that height, for a line with neither ascenders nor descenders
 
@@ -74,6 +76,14 @@ class LinePicture:
         """A second opinion, from a network that shares nothing with PP-OCR."""
         return glance(self.isolated, LATIN)
 
+    @property
+    def is_on_paper(self) -> bool:
+        """Rather than in a photograph, where any shape may occur."""
+        ground = self._grey[0][cv2.dilate(self.all_ink, np.ones((5, 5))) == 0]
+        return bool(
+            ground.size > self.all_ink.size / 3 and np.ptp(np.percentile(ground, (15, 85))) < _ROUGHEST
+        )
+
     def roomier(self) -> "LinePicture":
         more = round(0.4 * self.margin)
         box = self.box.widened(0, more * self.box.height / len(self.pixels))
@@ -96,6 +106,9 @@ class LinePicture:
         )
         rules[zone[0] : zone[1]] = 0
         rules[:, ink[self.margin : self.margin + height].mean(axis=0) > 0.95] = 1
+        reach = self.margin + round(_CORNER_REACH * height)
+        for edge in (ink[:reach], ink[-reach:]) if self.margin else ():  # a rule that ends at a corner here
+            rules[:, edge.all(axis=0)] = 1
         _, labels, stats, _ = cv2.connectedComponentsWithStats(np.asarray(ink > rules, np.uint8))
         tops, bottoms = stats[:, 1], stats[:, 1] + stats[:, 3]
         is_central = (tops < zone[3]) & (bottoms > zone[2])
@@ -112,6 +125,14 @@ class LinePicture:
     def ink(self) -> Mask:
         """Within `pixels`, without rules and without what reaches in from the lines around it."""
         return _without_intruders(self.all_ink[self.margin : self.margin + len(self.pixels)])
+
+    @property
+    def pale_strokes(self) -> Mask:
+        """Within `pixels`: long level ones, as of a red or a thin pen, that are too pale to count as ink."""
+        grey, level = self._grey[0][self.margin : self.margin + len(self.pixels)], self._grey[1]
+        marked = np.asarray(grey < (level + np.median(grey[::2, ::2])) / 2, np.uint8)
+        long = cv2.morphologyEx(marked, cv2.MORPH_OPEN, np.ones((1, len(grey) | 1)), borderValue=0)
+        return np.asarray(long, np.uint8)
 
 
 def stretches(mask: Mask) -> list[tuple[int, int]]:

@@ -20,7 +20,6 @@ _END_MARGIN = 0.1  # heights of the line. In more paper the networks see specks.
 _LOOKS = ((0.08, 1.0), (0.16, 1.15), (0.02, 0.92))  # paper above and below in heights, and stretch
 
 
-
 class _Network(NamedTuple):
     height: int
     classes: list[str]

@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+import cv2
+import numpy as np
+
 from pageloom.document.model.text import CJK
 from pageloom.lexicon import is_english_word
 from pageloom.reading.builtin.ocr.engine import Character, recognise, sureness
@@ -15,6 +18,8 @@ _SURE = 0.85  # a confidence
 _CERTAIN = 0.995  # of PP-OCR, in a letter
 _NARROWEST_SPACE = 0.16  # heights of the line's picture
 _DISPUTED = 0.75  # the most that a number's confidence can be once two readings of it differ
+_CONFIRMATION = 3  # times less likely to be wrong
+_REACH, _STRETCH = 0.35, 1.25  # heights of the line beyond a number's outer middles, and times as wide
 _WIDE_FORMS = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 _STROKED = str.maketrans(
     {"ı": "i", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ø": "o", "Ø": "O", "þ": "p", "Þ": "P", "ð": "d"}
@@ -62,27 +67,36 @@ def _word_pairs(
             yield first[start : last + 1], [c for place in places[2 * start : 2 * last + 3] for c in place]
 
 
+def confirmed(characters: list[Character]) -> list[Character]:
+    """By a second network."""
+    return [
+        Character(
+            c.text,
+            c.x,
+            1 - (1 - c.confidence) / _CONFIRMATION,
+            tuple((t, p / _CONFIRMATION) for t, p in c.rivals),
+        )
+        for c in characters
+    ]
+
+
 def _better(ours: list[Character], theirs: list[Character], picture: LinePicture) -> list[Character]:
     our_text, their_text = text_of(ours), text_of(theirs)
-    if our_text == their_text:  # each is a check on the other
-        return [
-            a._replace(confidence=1 - (1 - a.confidence) * (1 - b.confidence / 2))
-            for a, b in zip(ours, theirs, strict=True)
-        ]
-    if _bare(our_text) == _bare(their_text) and not any(map(str.isdigit, our_text)):
-        return _with_accents(ours, theirs)
+    if our_text == their_text:
+        return confirmed(ours)
     is_sure = min((c.confidence for c in theirs), default=0) > _SURE
     if any(map(str.isdigit, our_text)):
-        if is_sure and _mends_figures(our_text, their_text):
+        if _FIGURES.findall(our_text) == _FIGURES.findall(their_text):
+            is_amount = re.search(r"\$[\d,]+\.\d\d", their_text) and our_text == their_text.replace("$", "S")
+            return confirmed(_in_place_of(ours, theirs) if is_amount and is_sure else ours)
+        if is_sure and our_text.translate(_AS_DIGITS) == their_text and not any(map(str.isalpha, their_text)):
             return _in_place_of(ours, theirs)
-        return (
-            ours
-            if _FIGURES.findall(our_text) == _FIGURES.findall(their_text)
-            else _settled(ours, theirs, picture)
-        )
+        return _settled(ours, theirs, picture)
+    if _bare(our_text) == _bare(their_text):
+        return _with_accents(ours, theirs)
     letters = [text.strip(".,;:!?()\"'“”‘’") for text in (our_text, their_text)]
     is_near = len(letters[1]) > 2 and abs(len(ours) - len(theirs)) < 2 and all(map(str.isascii, letters))
-    is_open = letters[0].lower() == letters[1].lower() or min(c.confidence for c in ours) < _CERTAIN
+    is_open = min(c.confidence for c in ours) < _CERTAIN
     if is_sure and is_near and is_open and _is_spelt_well(letters[1]) and not _is_spelt_well(letters[0]):
         return _in_place_of(ours, theirs)
     return ours
@@ -114,26 +128,22 @@ def _with_accents(ours: list[Character], theirs: list[Character]) -> list[Charac
     ]
 
 
-def _mends_figures(ours: str, theirs: str) -> bool:
-    """Whether theirs has a digit or a dollar sign where ours has the letter that looks like it."""
-    is_amount = re.fullmatch(r"\W*\$[\d,]+\.\d\d\W*", theirs) and ours == theirs.replace("$", "S")
-    return bool(is_amount) or (ours.translate(_AS_DIGITS) == theirs and not any(map(str.isalpha, theirs)))
-
-
 def _settled(ours: list[Character], theirs: list[Character], picture: LinePicture) -> list[Character]:
-    """A number on which they differ is read once more, alone and without what surrounds it."""
-    height, width = picture.pixels.shape[:2]
-    start, end = ours[0].x * width - 0.25 * height, ours[-1].x * width + 0.25 * height
-    inked = [shape for shape in picture.shapes if shape[1] > start and shape[0] < end] or [(0, width)]
-    left, right = max(inked[0][0], round(start - 0.2 * height)), min(inked[-1][1], round(end + 0.2 * height))
-    again = [c for c in recognise(picture.part(left, right)) if c.text != " "]
-    if _FIGURES.findall(text_of(again)) == _FIGURES.findall(text_of(ours)):
+    """A number that the other network is sure is another is read once more, alone and larger."""
+    figures = [c.confidence for c in theirs if c.text.isdigit()]
+    if min(figures, default=0) < _SURE:
         return ours
-    if _FIGURES.findall(text_of(again)) == _FIGURES.findall(text_of(theirs)) and sureness(again) > sureness(
-        ours
-    ):
-        ours = _in_place_of(ours, again)
-    return [c._replace(confidence=min(c.confidence, _DISPUTED)) for c in ours]
+    height, width = picture.pixels.shape[:2]
+    start, end = ours[0].x * width - _REACH * height, ours[-1].x * width + _REACH * height
+    part = picture.part(max(round(start), 0), round(end))
+    again = [
+        c for c in recognise(np.asarray(cv2.resize(part, None, fx=_STRETCH, fy=1), np.uint8)) if c.text != " "
+    ]
+    first, second, third = (_FIGURES.findall(text_of(each)) for each in (ours, theirs, again))
+    if third == first and min(c.confidence for c in ours + again) > _CERTAIN:
+        return ours
+    chosen = _in_place_of(ours, again) if third == second and len(again) >= len(ours) - 1 else ours
+    return [c._replace(confidence=min(c.confidence, _DISPUTED)) for c in chosen]
 
 
 def _in_place_of(ours: list[Character], theirs: list[Character]) -> list[Character]:

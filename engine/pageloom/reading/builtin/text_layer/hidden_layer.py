@@ -39,7 +39,7 @@ def reconcile(lines: list[OcrLine], hidden: list[Word]) -> tuple[list[OcrLine], 
         kept.append(line)
         if squeeze(stated) == squeeze(line.text):
             for word in line.words:
-                word.confidence = 1.0
+                word.confidence = word.figures_confidence = 1.0
             continue
         _borrow_spellings(line, under)
         if under and line.words and not is_nonsense and _digits(stated) != _digits(line.text):

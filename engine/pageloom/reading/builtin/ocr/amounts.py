@@ -1,0 +1,28 @@
+"""On a poor scan a comma and a point look alike. The other amounts on the page tell which is meant."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from pageloom.reading.builtin.lines import Word
+
+_AMOUNT = re.compile(r"(\D{0,3}\d{1,3}(?:[.,]?\d{3})*)([.,])(\d\d\D{0,3})")
+_LEAST_AMOUNTS, _LEAST_SHARE = 3, 0.65  # that have the usual decimal mark
+_CERTAIN = 0.9995  # a confidence
+_COLUMN_REACH = 6  # ems, up and down
+
+
+def even_out_marks(words: Sequence[Word]) -> None:
+    amounts = {word: found for word in words if (found := _AMOUNT.fullmatch(word.text))}
+    sound = {word: found[2] for word, found in amounts.items() if found[2] not in found[1]}
+    mark, count = max(Counter(sound.values()).items(), key=lambda pair: pair[1], default=("", 0))
+    if count < max(_LEAST_AMOUNTS, _LEAST_SHARE * len(sound)):
+        return
+    for word, found in amounts.items():
+        if sound.get(word) == mark or word.confidence >= _CERTAIN:
+            continue
+        near = word.box.widened(0, _COLUMN_REACH * word.size)
+        column = [own for other, own in sound.items() if other is not word and not near.distance(other.box)]
+        if word not in sound or 2 * column.count(mark) > len(column):
+            grouping = ",."[mark == ","]
+            word.text = re.sub(r"(?<=\d)[.,]", grouping, found[1]) + mark + found[3]
