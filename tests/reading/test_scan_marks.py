@@ -10,7 +10,7 @@ from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import Box
 from pageloom.messages import Code
 from pageloom.reading.builtin.lines import Word
-from pageloom.reading.builtin.ocr.amounts import even_out_marks
+from pageloom.reading.builtin.ocr.conventions import even_out_marks
 from pageloom.reading.builtin.reader import BuiltinReader
 from pageloom.sources.source import open_source
 from printing import draw_table, read, scanned, texts, write_lines

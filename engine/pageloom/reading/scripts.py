@@ -24,7 +24,7 @@ SCRIPTS = (
     Script("cyrillic", ("Cyrillic",), "\u0400-\u04ff", "uk be sr mk kk ky mn tg tt", 0.53),
     Script("greek", ("Greek",), "\u0386-\u03ce", "el", 0.53, _GREEK_FORMS),
     Script("polytonic", ("Greek",), "\u0386-\u03ce\u1f00-\u1fff", "", 0.53, _GREEK_FORMS),
-    Script("arabic", ("Arabic", "ara"), "\u0621-\u063a\u0640-\u0652\u0660-\u066c", "ar", 0.7),
+    Script("arabic", ("Arabic", "ara"), "\u0621-\u063a\u0640-\u0652\u0660-\u066c", "ar", 0.7, "یي کك"),
     Script("persian", ("Arabic", "fas"), "\u0620-\u06ff", "fa ur", 0.7, "يی كک"),
     Script("hebrew", ("Hebrew", "heb"), "\u05b0-\u05f2", "he yi", 0.58),
     Script("korean", ("Hangul", "kor"), "\u1100-\u11ff\uac00-\ud7a3", "ko", 0.78),

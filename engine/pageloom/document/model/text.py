@@ -137,6 +137,7 @@ def join_lines(upper: Spans, lower: Spans) -> Spans:
         return coalesce([*kept, replace(last, text=last.text[:-1]), hyphen, *lower])
     is_closed = tail[-1] in "—–/" and tail[-2:-1].strip() != ""
     inside_address = last.link is not None and last.link == lower[0].link and tail.split()[-1] in last.link
+    is_closed = is_closed or all("\u0e01" <= end <= "\u0e4e" for end in (tail[-1], head[:1]))  # Thai
     if is_closed or CJK.match(tail[-1]) or CJK.match(head) or (inside_address and "/" in tail):
         return coalesce([*upper, *lower])
     return coalesce([*upper, space_between(last, lower[0]), *lower])

@@ -134,9 +134,9 @@ def _from_scan(view: PageView, layer: TextLayer, garbled: set[str], scripts: Scr
     rotation, words = scan.view.rotation, layer.words(scan.view)
     is_bare = not (words or view.page.annot_xrefs() or view.hidden.words)  # those would not move with it
     if sheet := scan.sheet() if is_bare else None:
-        scan = Scan(_at_usual_size(flattened(scan.view, sheet))).find_lines()
+        scan = Scan(_at_usual_size(flattened(scan.view, sheet))).find_lines(is_photo=True)
     if bars := solid_bars(scan.view, is_scan=True):  # which the OCR would take for letters
-        scan = Scan(scan.view, known=bars).find_lines()
+        scan = Scan(scan.view, known=bars).find_lines(is_photo=bool(sheet))
     view, seen = scan.view, read_scan(scan, scripts)
     visible = _shown(view, [word for word in words if word.style.font not in garbled])
     # The detector can miss a lone word, but even a garbled text layer says where it stands.

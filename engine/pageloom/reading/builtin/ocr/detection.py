@@ -1,6 +1,7 @@
 """Tells which scripts a page's lines are in."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from pageloom.document.model.text import direction
@@ -18,44 +19,46 @@ _HANDICAP = 0.04  # by which it may fall short of the Latin network's
 _LONG_RUN = 6  # letters
 _LEAST_SHARE = 0.2  # of a line's letters
 _LEAST_LETTERS = 7  # on a page; a Korean syllable counts as two
+_ARABIC = re.compile("^ال|ة$|[أإ]")
+_PERSIAN = re.compile("[پچژگٹڈڑںھہے]|^(?:این|است|برای|شده|شود|کرد|کنید|خود|باید)$|های$")
 _MOST_OTHER = 0.025  # of the letters, that a language's own alphabet lacks
 
 
 def script_letters(samples: Sequence[Tones]) -> int:
-    return sum(map(len, _letters_in(samples).values()))
+    return sum(len(word) for words in _words_in(samples).values() for word in words)
 
 
-def _letters_in(samples: Sequence[Tones]) -> dict[Script, str]:
-    found: dict[Script, str] = {}
+def _words_in(samples: Sequence[Tones]) -> dict[Script, list[str]]:
+    found = defaultdict(list)
     for sample in samples:
         if best := script_of(sample[:, : _SAMPLE_LENGTH * len(sample)], list(_WIDEST.values())):
-            found[best[0]] = found.get(best[0], "") + best[1]
+            found[best[0]] += best[1]
     return found
 
 
 def scripts_in(samples: Sequence[Tones]) -> list[Script]:
     """The commonest first."""
-    found = _letters_in(samples)
-    ranked = sorted(found.items(), key=lambda pair: -len(pair[1]))
+    found = _words_in(samples)
+    weights = Counter({script: _weight("".join(words), script) for script, words in found.items()})
     return [
-        _narrowest(script, letters)
-        for script, letters in ranked
-        if _weight(letters, script) >= _LEAST_LETTERS
+        _narrowest(script, found[script])
+        for script, weight in weights.most_common()
+        if weight >= _LEAST_LETTERS
     ]
 
 
-def script_of(line: Tones, candidates: Sequence[Script]) -> tuple[Script, str] | None:
-    """The one in which most of the line makes words, with their letters."""
+def script_of(line: Tones, candidates: Sequence[Script]) -> tuple[Script, list[str]] | None:
+    """The one in which most of the line makes words, with those words."""
     best, most = None, _LEAST_SHARE
     least = max(sureness(glance(line, LATIN)) - _HANDICAP, _LEAST_CONFIDENCE)
     for script in candidates:
         reading = glance(line, script)
-        if sureness(reading) < least:
-            continue
-        own = "".join(_telling_words(reading, script))
-        share = len(own) / sum(not (c.text.isspace() or c.text.isdigit()) for c in reading) if own else 0
-        if share * sureness(reading) > most:
-            best, most = (script, own), share * sureness(reading)
+        if sureness(reading) > least and (words := list(filter(None, _telling_words(reading, script)))):
+            share = sum(map(len, words)) / max(
+                sum(not (c.text.isspace() or c.text.isdigit()) for c in reading), 1
+            )
+            if share * sureness(reading) > most:
+                best, most = (script, words), share * sureness(reading)
     return best
 
 
@@ -82,11 +85,13 @@ def _weight(letters: str, script: Script) -> int:
     return len(letters) * (2 if script.name == "korean" else 1)
 
 
-def _narrowest(script: Script, letters: str) -> Script:
-    letters = "".join(letters_of(script).findall(letters))
-    return next(
-        other
-        for other in SCRIPTS
-        if other.networks[0] == script.networks[0]
-        and len(letters_of(other).findall(letters)) >= (1 - _MOST_OTHER) * len(letters)
-    )
+def _narrowest(script: Script, words: list[str]) -> Script:
+    """Of those that share its network, the one with the fewest letters that has all of these."""
+    narrowest = next(other for other in SCRIPTS if other.networks[0] == script.networks[0])
+    if narrowest.name == "arabic":  # which within a word prints as Persian does
+        arabic, persian = (sum(bool(signs.search(word)) for word in words) for signs in (_ARABIC, _PERSIAN))
+        fits = arabic >= persian
+    else:
+        letters = "".join(letters_of(script).findall("".join(words)))
+        fits = len(letters_of(narrowest).findall(letters)) >= (1 - _MOST_OTHER) * len(letters)
+    return narrowest if fits else script

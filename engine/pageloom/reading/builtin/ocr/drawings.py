@@ -21,6 +21,7 @@ _TALL = 1.45  # heights of the page's usual line
 _LONGEST_SIGNATURE = 9  # of its own heights
 _JOINED = 1.1  # likewise: the width of a stroke that runs through several letters
 _LEAST_SHAPES = 0.7  # for each letter of print
+_MOST_SHAPES = 22
 _PEN = 0.06  # ems: a stroke that is thinner than any in print
 _LEAST_AGREEMENT = 0.8  # of the two networks, on print
 _LOWEST_LETTER = 0.2  # heights of the page's usual line
@@ -59,6 +60,8 @@ def _is_signature(line: OcrLine, height: float, is_invented: bool) -> bool:
         return False
     ink = np.asarray(line.picture.isolated < 0, np.uint8)
     widths, heights = cv2.connectedComponentsWithStats(ink)[2][1:, 2:4].T
+    if len(widths) > _MOST_SHAPES:  # several lines of print that were taken for one
+        return False
     is_joined = widths.max(initial=0) > _JOINED * len(line.picture.pixels)
     has_few_shapes = (heights > len(ink) / 4).sum() < _LEAST_SHAPES * len(ours)
     return bool(is_joined or has_few_shapes or line.stroke < _PEN)

@@ -22,6 +22,7 @@ LINE_HEIGHT = 48
 _WIDEST_LINE = 6000
 _IS_TEXT, _IS_LINE = 0.3, 0.5  # the detector's belief in one pixel, and over a whole line
 _SHRINKAGE = 1.6  # the detector marks only the core of a line
+_LONG, _CURVED_MARGIN = 6, 0.35  # its heights, and a share of the usual margin
 _UNRIVALLED = 0.99  # a confidence
 _loading = Lock()
 
@@ -62,8 +63,12 @@ def detect(pixels: Pixels) -> list[Quad]:
     quads = []
     for contour in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         centre, (a, b), angle = cv2.minAreaRect(contour)
-        if min(a, b) >= 3 and _mean_within(cv2.boxPoints((centre, (a, b), angle)), belief) >= _IS_LINE:
-            margin = _SHRINKAGE * a * b / (a + b)
+        if min(a, b) < 3:
+            continue
+        is_straight = _mean_within(cv2.boxPoints((centre, (a, b), angle)), belief) >= _IS_LINE
+        if is_straight or (max(a, b) > _LONG * min(a, b) and _mean_within(contour[:, 0], belief) >= _IS_LINE):
+            # A curved line, as in a photograph of a book, has most of its margin within its outline.
+            margin = _SHRINKAGE * a * b / (a + b) * (1 if is_straight else _CURVED_MARGIN)
             corners = cv2.boxPoints((centre, (a + margin, b + margin), angle)) * size / (width, height)
             quads.append(_clockwise(corners.round().clip(0, size - 1)))
     return sorted(quads, key=lambda quad: (quad[0, 1] // 10, quad[0, 0]))
@@ -73,7 +78,7 @@ def _mean_within(corners: NDArray[Any], values: NDArray[np.float32]) -> float:
     start = np.floor(corners.min(axis=0)).clip(0).astype(int)
     end = np.ceil(corners.max(axis=0)).astype(int) + 1
     part = values[start[1] : end[1], start[0] : end[0]]
-    mask = cv2.fillConvexPoly(np.zeros(part.shape, np.uint8), (corners - start).astype(np.int32), 1)
+    mask = cv2.fillPoly(np.zeros(part.shape, np.uint8), [(corners - start).astype(np.int32)], 1)
     return float(cv2.mean(part, mask)[0])
 
 

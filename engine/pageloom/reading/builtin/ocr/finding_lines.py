@@ -11,16 +11,16 @@ from pageloom.reading.builtin.ocr.picture import stretches
 from pageloom.reading.builtin.ocr.quads import sides
 from pageloom.sources.page import Pixels
 
-_SCALE = 1.45  # pixels to a unit
+_SCALE, _PHOTO_SCALE = 1.45, 1.9  # pixels to a unit. Curved lines run together sooner.
 _SMALLEST, _ROOMY = 14, 22  # pixels of line height: below which lines are missed, and for a second try
 _TILE, _TILE_OVERLAP, _BORDER = 1700, 200, 16  # pixels
 _BLANK = 65  # pixels of paper, that are worth leaving out
 _CONTRAST = 24  # of 255
 
 
-def find_lines(pixels: Pixels, scale: float) -> list[Quad]:
+def find_lines(pixels: Pixels, scale: float, is_photo: bool) -> list[Quad]:
     """`pixels` has `scale` of them to a unit."""
-    shrink = min(_SCALE / scale, 1)
+    shrink = min((_PHOTO_SCALE if is_photo else _SCALE) / scale, 1)
     quads = list(_detected(pixels, shrink))
     if quads and shrink < 1 and (height := median(min(sides(quad)) for quad in quads)) * shrink < _SMALLEST:
         return list(_detected(pixels, min(_ROOMY / height, 1)))

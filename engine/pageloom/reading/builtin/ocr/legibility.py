@@ -11,7 +11,7 @@ from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import Box, union
 from pageloom.messages import Code
 from pageloom.reading.builtin.lines import Word
-from pageloom.reading.builtin.ocr.amounts import even_out_marks
+from pageloom.reading.builtin.ocr.conventions import even_out_cedillas, even_out_marks
 from pageloom.reading.builtin.ocr.line import OcrLine
 
 
@@ -36,5 +36,6 @@ def sift(lines: Sequence[OcrLine]) -> tuple[list[Word], list[Box]]:
         elif line.confidence > 0.5:  # a lone digit or sign, which its low confidence will flag
             words += line.words
     even_out_marks(words)
+    even_out_cedillas(words)
     areas = cluster(unread, lambda a, b: a.distance(b) < min(a.height, b.height))
     return words, [union(area) for area in areas]

@@ -69,6 +69,8 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
     reach = (0.8 if script else 0.55 if CJK.search(text) else 0.14) * size
     missed = sum(not ((middles > a - reach) & (middles < b + reach)).any() for a, b in letters)
     missed = missed if script else max(missed, _skipped_letters(printed, ink, size, baseline))
+    if missed and text and text == " ".join(text_of(picture.as_latin).split()):  # which skips nothing
+        missed = 0
     outline = int(np.count_nonzero(np.diff(ink, axis=0))) + int(np.count_nonzero(np.diff(ink, axis=1)))
 
     unit_x, unit_y = box.width / ink.shape[1], box.height / ink.shape[0]
@@ -77,10 +79,11 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
     is_italic = not (CJK.search(text) or (script and script.body)) and _leans(ink, text)
     is_joined = script and script.name in _JOINED
     stroke = 2 * int(ink.sum()) / max(outline, 1) / size
-    marked = ink | picture.pale_strokes if stroke < _CRISP else ink
-    indices = (
-        set() if is_joined or stroke > _BLOTTED else struck_characters(marked, characters, size, baseline)
-    )
+    indices, marked = set[int](), ink
+    if not is_joined and stroke < _BLOTTED:
+        indices = struck_characters(ink, characters, size, baseline)
+    if not (is_joined or indices) and stroke < _CRISP:
+        indices = struck_characters(marked := picture.pale_ink, characters, size, baseline)
     for index in indices:
         if (
             characters[index].text == "-"

@@ -20,6 +20,7 @@ from pageloom.reading.scripts import Script, Scripts
 
 _CLEAN = 0.97  # confidence in a line, of a network that knows its script
 _PROBES, _SAMPLES = 3, 5  # lines: that are read first, and of the odd ones that are tried in every script
+_MOST_TRIES = 3  # with further samples, while a quarter of the lines are illegible
 _LEAST_WIDTH = 2.5  # heights, of a line that tells its script
 _OWN_SIGNS = "№₪฿₹₩₽₫"  # which PP-OCR takes for letters
 _LONG = 15  # characters; fewer may all be look-alikes
@@ -54,9 +55,13 @@ def scripts_seen(lines: Sequence[OcrLine]) -> Scripts:
 
 def _further_scripts(lines: list[OcrLine], known: list[Script], tried: set[LinePicture]) -> list[Script]:
     odd = [line for line in lines if _is_odd(line) and line.picture not in tried]
-    samples = [line.picture for line in sorted(odd, key=_unread_width, reverse=True)[:_SAMPLES]]
-    tried.update(samples)
-    found = scripts_in([picture.isolated for picture in samples])
+    odd.sort(key=_unread_width, reverse=True)
+    found: list[Script] = []
+    for start in range(0, _MOST_TRIES * _SAMPLES, _SAMPLES):
+        tried.update(samples := [line.picture for line in odd[start : start + _SAMPLES]])
+        found = scripts_in([picture.isolated for picture in samples])
+        if found or 4 * sum(not is_legible(line) for line in odd[start + _SAMPLES :]) < len(lines):
+            break
     return [script for script in found if all(script.networks[0] != other.networks[0] for other in known)]
 
 

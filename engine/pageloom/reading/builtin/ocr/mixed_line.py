@@ -14,11 +14,11 @@ from pageloom.reading.builtin.ocr.picture import LinePicture
 from pageloom.reading.builtin.ocr.script_engine import letters_of, recognise_script
 from pageloom.reading.builtin.ocr.second_opinion import confirmed, evenly_cased
 from pageloom.reading.builtin.ocr.voting import text_of
-from pageloom.reading.builtin.ocr.word_lists import is_listed, respelt, words_in
+from pageloom.reading.builtin.ocr.word_lists import VOWEL_POINTS, is_listed, respelt, words_in
 from pageloom.reading.scripts import LOOK_ALIKES, Script
 
-_NARROWEST_SPACE, _WIDEST_JOINT = 0.1, 0.5  # heights of the line's picture
-_THAI_SPACE = 0.17  # likewise; it has no spaces between words, and its letters stand apart
+_NARROWEST_SPACE, _WIDEST_JOINT = 0.09, 0.6  # heights of the line's ink
+_THAI_SPACE = 0.19  # likewise; it has no spaces between words, and its letters stand apart
 _FIRM, _LEAST_SURE = 0.9, 0.7  # confidences: of a letter that stands, and of the weakest in a word that does
 _CERTAIN = 0.99  # PP-OCR's confidence in Latin print
 _CONCEIT = 5  # times by which PP-OCR doubts less than the other networks, for the same risk
@@ -40,7 +40,7 @@ class _Token:
 def read_mixed(picture: LinePicture, script: Script) -> list[Character]:
     """From left to right, but with each word in the order in which it is read."""
     width = picture.pixels.shape[1]
-    least = (_THAI_SPACE if script.name == "thai" else _NARROWEST_SPACE) * len(picture.pixels)
+    least = (_THAI_SPACE if script.name == "thai" else _NARROWEST_SPACE) * len(picture.isolated)
     characters = _without_specks(recognise_script(picture.isolated, script))
     is_backwards = sum({"R": 1, "L": -0.2}.get(direction(c.text), 0) for c in characters) > 0
     tokens = list(_tokens(characters, picture, least))
@@ -65,16 +65,17 @@ def read_mixed(picture: LinePicture, script: Script) -> list[Character]:
 
 
 def _without_specks(characters: list[Character]) -> list[Character]:
-    """What is left of a rule is read as a faint sign at either end."""
+    """What is left of a rule is read as a faint sign at either end, and dirt as a vowel point."""
     kept = [n for n, c in enumerate(characters) if c.text not in " .,_'`‘|" or c.confidence > _LEAST_SURE]
-    return characters[kept[0] : kept[-1] + 1] if kept else []
+    inner = characters[kept[0] : kept[-1] + 1] if kept else []
+    return [c for c in inner if c.confidence > _LEAST_SURE or not VOWEL_POINTS.match(c.text)]
 
 
 def _tokens(characters: list[Character], picture: LinePicture, least: float) -> Iterator[_Token]:
     """A space counts where the ink has a gap for it, and a wide gap counts without one."""
     if not (shapes := picture.shapes):
         return
-    height, width = picture.pixels.shape[:2]
+    height, width = picture.isolated.shape
     gaps = [(a[1], b[0]) for a, b in pairwise(shapes) if b[0] - a[1] >= least]
     printed = [c for c in characters if c.text != " "]
     cuts: dict[tuple[int, int], int] = {}  # each with the number of characters before it
@@ -120,6 +121,8 @@ def _second_look(token: _Token, script: Script, picture: LinePicture, is_backwar
         other = _read_part(picture, *_extent(token, start, end, picture), is_backwards)
         if _is_better(other, own[start:end], script) and not _is_twin(own[start:end], other, script):
             patched[start:end] = _weighed(other, own[start:end])
+    if text_of(patched).translate(LOOK_ALIKES) == text_of(whole) and patched != own:
+        patched = whole
     is_whole_better = _is_better(whole, own, script) and (
         patched == own or _doubt(whole) < 1 - sureness(patched)
     )
@@ -180,6 +183,13 @@ def _is_better(other: list[Character], own: list[Character], script: Script) -> 
     if words := [word[0] for word in words_in(text_of(_in_reading_order(own)), script)]:
         listed = sum(len(word) for word in words if len(word) > 2 and is_listed(word, script))
         if listed > len(own) / 2 and sureness(own) > (_LEAST_SURE if listed > 3 else _FIRM):
+            return False
+        if (
+            len(own) < 3
+            and words[0].islower()
+            and is_listed(words[0], script)
+            and sureness(own) > _LEAST_SURE
+        ):
             return False
         if len(other) >= len(own) > 2 and sureness(other) > _CERTAIN and not listed:
             return True

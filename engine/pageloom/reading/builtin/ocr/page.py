@@ -35,8 +35,8 @@ class Scan:
             self.paint_out(self._in_pixels(box.grown(0.5)))
         self.quads: list[Quad] = []
 
-    def find_lines(self) -> "Scan":
-        self.quads = find_lines(self._pixels, self.scale)
+    def find_lines(self, is_photo: bool = False) -> "Scan":
+        self.quads = find_lines(self._pixels, self.scale, is_photo)
         return self
 
     def straightened(self) -> "Scan":

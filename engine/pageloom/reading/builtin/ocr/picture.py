@@ -19,6 +19,7 @@ _MOST_INK = 0.55  # of a line's picture; with more, the print is paler than its 
 _RULE_LENGTH = 2.5  # heights of the picture
 _LETTER_ZONE = (0.17, 0.76)  # of that height, in which a long stroke belongs to letters
 _MIDDLE_ZONE = (0.35, 0.65)  # which the lines above and below never reach
+_PALE = 0.6  # of the way from the palest ink to paper
 _ROUGHEST = 22  # of 255, between the darker and the paler parts of paper
 _CORNER_REACH = 0.65  # of that height
 _ACCENT_GAP = 0.13  # of that height
@@ -104,6 +105,7 @@ class LinePicture:
         rules = cv2.morphologyEx(
             cv2.dilate(ink, np.ones((2, 1))), cv2.MORPH_OPEN, np.ones((1, length)), borderValue=0
         )
+        rules = cv2.dilate(rules, np.ones((3, 1)))
         rules[zone[0] : zone[1]] = 0
         rules[:, ink[self.margin : self.margin + height].mean(axis=0) > 0.95] = 1
         reach = self.margin + round(_CORNER_REACH * height)
@@ -113,7 +115,13 @@ class LinePicture:
         tops, bottoms = stats[:, 1], stats[:, 1] + stats[:, 3]
         is_central = (tops < zone[3]) & (bottoms > zone[2])
         is_near = abs((tops + bottoms) / 2 - len(ink) / 2) < 0.55 * height
-        is_whole = (tops > 0) & (bottoms < len(ink))
+        widths = stats[:, 2]
+        is_rule = (
+            (widths > height) | ((bottoms - tops <= 2) & (widths > height / 8)) | (widths == ink.shape[1])
+        )
+        profile, reach = (ink > rules).sum(axis=1), self.margin + round(_LETTER_ZONE[0] * height)
+        start, end = _clearing(profile[:reach]), len(ink) - _clearing(profile[::-1][:reach])
+        is_whole = (tops > 0) & (bottoms < len(ink)) & (bottoms > start) & (tops < end) & ~is_rule
         own = is_central | (is_near & is_whole)
         own[0] = False
         if (is_whole & ~own).any():  # a tone mark stands on a vowel sign, which stands on a letter
@@ -127,12 +135,15 @@ class LinePicture:
         return _without_intruders(self.all_ink[self.margin : self.margin + len(self.pixels)])
 
     @property
-    def pale_strokes(self) -> Mask:
-        """Within `pixels`: long level ones, as of a red or a thin pen, that are too pale to count as ink."""
+    def pale_ink(self) -> Mask:
+        """Within `pixels`, with what is too pale to count as ink, as tracked changes in colour are."""
         grey, level = self._grey[0][self.margin : self.margin + len(self.pixels)], self._grey[1]
-        marked = np.asarray(grey < (level + np.median(grey[::2, ::2])) / 2, np.uint8)
-        long = cv2.morphologyEx(marked, cv2.MORPH_OPEN, np.ones((1, len(grey) | 1)), borderValue=0)
-        return np.asarray(long, np.uint8)
+        return np.asarray(grey < level + _PALE * (np.median(grey[::2, ::2]) - level), np.uint8)
+
+
+def _clearing(profile: NDArray[np.int_]) -> int:
+    """The outermost of the emptiest rows, beyond which all belongs to the next line."""
+    return int(np.argmax(profile <= 1.5 * profile.min() + 1)) if len(profile) else 0
 
 
 def stretches(mask: Mask) -> list[tuple[int, int]]:

@@ -14,9 +14,9 @@ from pageloom.reading.builtin.ocr.engine import Character, recognise, sureness
 from pageloom.reading.builtin.ocr.picture import LinePicture
 from pageloom.reading.builtin.ocr.voting import aligned, text_of
 
-_SURE = 0.85  # a confidence
+_SURE, _VERY_SURE = 0.85, 0.95  # confidences
 _CERTAIN = 0.995  # of PP-OCR, in a letter
-_NARROWEST_SPACE = 0.16  # heights of the line's picture
+_NARROWEST_SPACE = 0.2  # heights of the line's ink
 _DISPUTED = 0.75  # the most that a number's confidence can be once two readings of it differ
 _CONFIRMATION = 3  # times less likely to be wrong
 _REACH, _STRETCH = 0.35, 1.25  # heights of the line beyond a number's outer middles, and times as wide
@@ -36,11 +36,13 @@ def with_second_opinion(first: list[Character], picture: LinePicture) -> list[Ch
     first = [c._replace(text=c.text.translate(_WIDE_FORMS)) for c in first]
     if sureness(second := picture.as_latin) < _SURE - 0.25:
         return first
-    line: list[Character] = []
+    line, has_accents = list[Character](), any(c.text.isalpha() and not c.text.isascii() for c in first)
     for ours, theirs in _word_pairs(first, second):
         line += [Character(" ", ours[0].x, 1.0)] * bool(line)
         line += _spaced(
-            evenly_cased(_better(ours, [c for c in theirs if c.text != " "], picture)), theirs, picture
+            evenly_cased(_better(ours, [c for c in theirs if c.text != " "], picture, has_accents)),
+            theirs,
+            picture,
         )
     return line
 
@@ -80,7 +82,9 @@ def confirmed(characters: list[Character]) -> list[Character]:
     ]
 
 
-def _better(ours: list[Character], theirs: list[Character], picture: LinePicture) -> list[Character]:
+def _better(
+    ours: list[Character], theirs: list[Character], picture: LinePicture, has_accents: bool
+) -> list[Character]:
     our_text, their_text = text_of(ours), text_of(theirs)
     if our_text == their_text:
         return confirmed(ours)
@@ -92,11 +96,14 @@ def _better(ours: list[Character], theirs: list[Character], picture: LinePicture
         if is_sure and our_text.translate(_AS_DIGITS) == their_text and not any(map(str.isalpha, their_text)):
             return _in_place_of(ours, theirs)
         return _settled(ours, theirs, picture)
-    if _bare(our_text) == _bare(their_text):
-        return _with_accents(ours, theirs)
     letters = [text.strip(".,;:!?()\"'“”‘’") for text in (our_text, their_text)]
-    is_near = len(letters[1]) > 2 and abs(len(ours) - len(theirs)) < 2 and all(map(str.isascii, letters))
-    is_open = min(c.confidence for c in ours) < _CERTAIN
+    if has_accents and _bare(our_text) == _bare(their_text) and not their_text.isascii():
+        return ours if _is_spelt_well(letters[0]) and len(letters[0]) > 3 else _with_accents(ours, theirs)
+    least, their_least = (min((c.confidence for c in each), default=0) for each in (ours, theirs))
+    if has_accents and least < _SURE and their_least > _VERY_SURE and abs(len(ours) - len(theirs)) < 2:
+        return _in_place_of(ours, theirs)
+    is_near = len(letters[1]) > 2 and abs(len(ours) - len(theirs)) < 2 and letters[1].isascii()
+    is_open = least < (_CERTAIN if letters[0].isascii() else _SURE)
     if is_sure and is_near and is_open and _is_spelt_well(letters[1]) and not _is_spelt_well(letters[0]):
         return _in_place_of(ours, theirs)
     return ours
@@ -155,7 +162,7 @@ def _spaced(word: list[Character], theirs: list[Character], picture: LinePicture
     """With the spaces that PP-OCR read across, except within a number."""
     if " " not in text_of(theirs).strip():
         return word
-    height, width = picture.pixels.shape[:2]
+    height, width = picture.isolated.shape
     gaps = [
         (a[1] + b[0]) / 2 / width
         for a, b in pairwise(picture.shapes)
@@ -163,12 +170,9 @@ def _spaced(word: list[Character], theirs: list[Character], picture: LinePicture
     ]
     spaced = word[:1]
     for (a, b), between in zip(pairwise(word), aligned(word, theirs)[2::2], strict=False):
-        is_stated = text_of(between) == " " and between[0].confidence > _SURE and b.text not in ".,)"
-        if (
-            is_stated
-            and any(a.x < gap < b.x for gap in gaps)
-            and not (b.text.isdigit() and a.text in "0123456789.,")
-        ):
+        stated = between[0].confidence if text_of(between) == " " and b.text not in ".,)" else 0
+        is_within_number = b.text.isdigit() and a.text in "0123456789.,"
+        if stated > (0.5 if any(a.x < gap < b.x for gap in gaps) else _VERY_SURE) and not is_within_number:
             spaced.append(Character(" ", (a.x + b.x) / 2, 1.0))
         spaced.append(b)
     return spaced

@@ -16,11 +16,13 @@ from pageloom_resources import OCR_NETWORKS
 _BITS, _PROBES = 15, 7  # for each word
 _LEAST_ODDS, _LEAST_ODDS_TO_DROP = 0.03, 0.15  # of a spelling against the one that was read
 _MOST_DOUBTS = 5  # letters in a word whose rivals are tried
-_VOWEL_POINTS = re.compile("[\u05b0-\u05c7\u064b-\u0652]")
+_AS_ARABIC = str.maketrans("یک", "يك")
+VOWEL_POINTS = re.compile("[\u05b0-\u05c7\u064b-\u0652]")
 
 
 def _places(word: str, size: int) -> Iterator[tuple[int, int]]:
-    digest = hashlib.blake2b(_VOWEL_POINTS.sub("", word).lower().encode(), digest_size=16).digest()
+    bare = VOWEL_POINTS.sub("", word).lower().translate(_AS_ARABIC)
+    digest = hashlib.blake2b(bare.encode(), digest_size=16).digest()
     start, step = int.from_bytes(digest[:8]), int.from_bytes(digest[8:])
     return (divmod((start + probe * step) % (8 * size), 8) for probe in range(_PROBES))
 

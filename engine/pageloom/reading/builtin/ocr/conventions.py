@@ -1,4 +1,4 @@
-"""On a poor scan a comma and a point look alike. The other amounts on the page tell which is meant."""
+"""Signs that a scan does not tell apart, but the rest of the page does."""
 
 import re
 from collections import Counter
@@ -12,7 +12,18 @@ _CERTAIN = 0.9995  # a confidence
 _COLUMN_REACH = 6  # ems, up and down
 
 
+def even_out_cedillas(words: Sequence[Word]) -> None:
+    """Romanian has a comma under its letters, and Turkish a cedilla."""
+    letters = set("".join(word.text for word in words).lower())
+    is_romanian, is_turkish = ("ă" in letters, "ğ" in letters)
+    if is_romanian != is_turkish:
+        table = str.maketrans(*("şŞţŢ", "șȘțȚ")[:: 1 if is_romanian else -1])
+        for word in words:
+            word.text = word.text.translate(table)
+
+
 def even_out_marks(words: Sequence[Word]) -> None:
+    """The decimal points and commas of amounts."""
     amounts = {word: found for word in words if (found := _AMOUNT.fullmatch(word.text))}
     sound = {word: found[2] for word, found in amounts.items() if found[2] not in found[1]}
     mark, count = max(Counter(sound.values()).items(), key=lambda pair: pair[1], default=("", 0))
