@@ -13,6 +13,7 @@ from pageloom.structure.headings.clauses import clause_titles
 from pageloom.structure.headings.outline import stated_levels
 from pageloom.structure.headings.style import is_strong, stands_out
 
+_ROOM_ABOVE, _LEAST_APART = 0.8, 3  # ems, and such lines in a document
 _FLUSH = 0.015  # of the page's width
 _TEXT = (Kind.PARAGRAPH, Kind.LIST_ITEM)
 
@@ -26,7 +27,7 @@ def find_overlooked_headings(context: Context) -> list[Relabel]:
     clauses = clause_titles(context)
     parents = {parts[:-1] for parts in numbers if len(parts) > 1}
 
-    italic = _italic_headings(context)
+    apart = _set_apart(context)
 
     def is_overlooked(block: Block, following: Block) -> bool:
         if block.id in clauses:
@@ -42,7 +43,7 @@ def find_overlooked_headings(context: Context) -> list[Relabel]:
         number = number_of(block.text)
         if number and number.is_sectional:
             return _is_numbered_heading(block, number, following, context, number.parts[:-1] in parents)
-        return block.id in italic or _is_set_as_heading(block, following, context)
+        return block.id in apart or _is_set_as_heading(block, following, context)
 
     return [Relabel(block.id, Kind.HEADING, by) for block in texts if block.id in stated] + [
         Relabel(block.id, Kind.HEADING, RULES)
@@ -51,20 +52,26 @@ def find_overlooked_headings(context: Context) -> list[Relabel]:
     ]
 
 
-def _italic_headings(context: Context) -> set[str]:
-    """On scans, where the layout network sees no slant. Several stand alone, each over its running text."""
-    found = {
-        block.id
-        for block, following in pairwise(context.body)
-        if (style := style_of(block)).italic
-        and not (style.font or style_of(following).italic)
-        and block.kind is following.kind is Kind.PARAGRAPH
-        and style.lines == 1 < style_of(following).lines
-        and block.text[:1].isupper()
-        and abs(block.box.left - following.box.left) < _FLUSH
-        and _could_head(block, context)
-    }
-    return found if len(found) > 1 else set()
+def _set_apart(context: Context) -> set[str]:
+    """On scans, where a font tells nothing: several lines that each stand alone over their running text."""
+    found = set()
+    for above, block, below in zip(context.body, context.body[1:], context.body[2:], strict=False):
+        style = style_of(block)
+        if style.font or not (
+            block.kind is below.kind is Kind.PARAGRAPH and style.lines == 1 < style_of(below).lines
+        ):
+            continue
+        gap = (block.box.top - above.box.bottom) * context.pages[block.page].height / style.size
+        follows_text = above.kind is Kind.HEADING or style_of(above).lines > 2
+        is_apart = follows_text and (gap < 0 or gap > _ROOM_ABOVE) and " " in block.text and style.room > 2
+        is_flush = (
+            abs(block.box.left - below.box.left) < _FLUSH
+            and block.text[0].isupper()
+            and below.text[:1].isupper()
+        )
+        if is_flush and (is_apart or style.italic > style_of(below).italic) and _could_head(block, context):
+            found.add(block.id)
+    return found if len(found) >= _LEAST_APART else set()
 
 
 def _could_head(block: Block, context: Context) -> bool:

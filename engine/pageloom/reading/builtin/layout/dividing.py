@@ -61,7 +61,7 @@ def _lay_out(visible_page: VisiblePage, ink: Ink, bounds: Box) -> list[PendingBl
         rule for rule in typed_rules if all(rule.box.distance(box) > rule.box.height for box in tables)
     ]
     heed_form_boxes(page)
-    blocks += find_formulas(page)
+    blocks += find_formulas(page, visible_page.scanned)
     solid = [block.box for block in blocks if block.kind not in FURNITURE and block.kind is not Kind.ASIDE]
     blocks += find_figures(page, visible_page, solid)
     turned = [n for n, segment in enumerate(page.segments) if segment.words[0].angle and page.is_free[n]]

@@ -20,6 +20,7 @@ _SMALLEST_LOGO = (33.0, 11.0)  # points
 _LOGO_ZONE = 0.2  # of the page, from the top
 _PART_GAP, _LABEL_GAP = 10.0, 4.0  # points
 _PROSE_WIDTH = 14  # ems
+_LABEL_WIDTH = 6  # ems
 _PROSE_SHARE = 0.03  # of a picture that running text may cover; with more it is a ground or a frame
 _LEAST_RULES = 3  # that make a chart of labels without any shape
 _LARGEST_MARK = 15_000  # square points, of a signature or a stamp
@@ -42,6 +43,8 @@ def find_figures(page: SegmentedPage, visible_page: VisiblePage, taken: list[Box
     widths, heights = (page.boxes[:, 2:] - page.boxes[:, :2]).T
     roles = page.prediction.roles.argmax(axis=1)
     stands_alone = np.isin(roles, (Role.HEADING, Role.CAPTION, Role.LABEL, Role.VALUE, Role.RUNNING))
+    if visible_page.scanned:  # where a chart's labels pass for all of those
+        stands_alone &= (roles == Role.CAPTION) | (widths > _LABEL_WIDTH * sizes)
     is_prose = page.is_free & ~is_label & ~is_read & (stands_alone | (widths > _PROSE_WIDTH * sizes))
     prose_areas = is_prose * widths * heights
 

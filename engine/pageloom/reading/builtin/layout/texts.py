@@ -29,18 +29,21 @@ _KINDS = {
     Role.CONTENTS: Kind.CONTENTS_ENTRY,
 }
 _FORMULA_MARGIN = 8.0  # points within which a bar or a bracket belongs to a formula
+_CHART = 60.0  # points, of its shorter side
 _MARGIN = 0.08  # of the page's height
 _LONGEST_LABEL = 120  # characters
 
 _LineEnds = dict[Word, dict[Word, float]]  # between two segments, by their first words: the log odds of one
 
 
-def find_formulas(page: SegmentedPage) -> Iterator[PendingBlock]:
+def find_formulas(page: SegmentedPage, is_scan: bool) -> Iterator[PendingBlock]:
     """With their fraction bars and large brackets, which are often drawn rather than typed."""
     likely = page.is_free & (page.prediction.roles[:, Role.FORMULA] > LIKELY)
+    charts = [shape for shape in page.ink.shapes if min(shape.width, shape.height) > _CHART]
     for group in page.grouped(np.flatnonzero(likely), Relation.BLOCK) if likely.any() else ():
         own = page.free_among(group)
-        if own and not is_code([page.segments[index] for index in own]):
+        is_legend = is_scan and own and any(chart.holds_center_of(page.box_of(own)) for chart in charts)
+        if own and not is_legend and not is_code([page.segments[index] for index in own]):
             lines, box = page.take(own), page.box_of(own)
             marks = filter(box.grown(_FORMULA_MARGIN).holds, page.ink.across + page.ink.shapes)
             text = Span(plain(flowing_text(group_rows(lines))))

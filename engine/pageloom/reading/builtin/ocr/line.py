@@ -15,7 +15,7 @@ from pageloom.messages import Code
 from pageloom.reading.builtin.lines import ASCENT, DESCENT, OCR, FontStyle, Word
 from pageloom.reading.builtin.ocr.engine import Character, recognise
 from pageloom.reading.builtin.ocr.picture import LinePicture, Mask, stretches
-from pageloom.reading.builtin.ocr.strikes import is_struck_space, struck_characters
+from pageloom.reading.builtin.ocr.strikes import is_struck_space, palely_struck, struck_characters
 from pageloom.reading.builtin.ocr.voting import text_of
 from pageloom.reading.scripts import Script
 
@@ -83,7 +83,7 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
     if not is_joined and stroke < _BLOTTED:
         indices = struck_characters(ink, characters, size, baseline)
     if not (is_joined or indices) and stroke < _CRISP:
-        indices = struck_characters(marked := picture.pale_ink, characters, size, baseline)
+        indices = palely_struck(ink, marked := picture.pale_ink, characters, size, baseline)
     for index in indices:
         if (
             characters[index].text == "-"

@@ -1,5 +1,6 @@
 """Strokes through the words of a scanned line."""
 
+from itertools import groupby
 from typing import Any
 
 import cv2
@@ -14,6 +15,8 @@ Mask = NDArray[np.uint8]
 _HEIGHTS = (0.16, 0.42)  # ems above the baseline
 _THICKEST = 0.13  # ems
 _SHORTEST_IN_WORD, _SHORTEST_IN_NUMBER = 1.15, 0.55  # ems
+_LAG = 0.08  # ems by which a character may be placed too far right
+_LEAST_PALE = 3  # characters
 _LEAST_APART = 0.7  # shapes to a character; where more letters touch, they look struck themselves
 _HAVE_BARS = "4AHe+=-–—−~<>*#_€¥£→←÷±"
 
@@ -31,7 +34,7 @@ def struck_characters(ink: Mask, characters: list[Character], size: float, basel
     for left, _, width, height, _ in (
         cv2.connectedComponentsWithStats(long)[2][1:].tolist() if long.any() else ()
     ):
-        own = [n for n, x in printed.items() if left <= x <= left + width]
+        own = [n for n, x in printed.items() if left <= x <= left + width + _LAG * size]
         text, thickness = "".join(characters[n].text for n in own), ink[:, left : left + width].sum(axis=0)
         if (
             height <= 2 * _THICKEST * size
@@ -41,6 +44,25 @@ def struck_characters(ink: Mask, characters: list[Character], size: float, basel
             struck.update(own)
     if struck and cv2.connectedComponents(ink)[0] - 1 < _LEAST_APART * (len(printed) - len(struck)):
         return set()
+    return struck
+
+
+def palely_struck(
+    ink: Mask, pale: Mask, characters: list[Character], size: float, baseline: float
+) -> set[int]:
+    """Whole words, or characters that are pale themselves. Within a dark word, serifs meet in grey."""
+    struck, found = set[int](), struck_characters(pale, characters, size, baseline)
+    for is_struck, group in groupby(
+        range(len(characters)), lambda n: n in found or (n - 1 in found and n + 1 in found)
+    ):
+        first, *_, last = (indices := list(group)) + indices[-1:]
+        beside = characters[max(first - 1, 0) : first] + characters[last + 1 : last + 2]
+        is_whole = len(indices) >= _LEAST_PALE and not any(c.text.isalnum() for c in beside)
+        own = np.s_[
+            :, round(characters[first].x * ink.shape[1]) : round(characters[last].x * ink.shape[1]) + 1
+        ]
+        if is_struck and (is_whole or ink[own].sum() < pale[own].sum() / 3):
+            struck.update(found.intersection(indices))
     return struck
 
 
