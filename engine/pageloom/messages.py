@@ -51,7 +51,10 @@ class Code(Enum):
     PAGE_INCOMPLETE = "Page {page} could not be read in full: {cause}."
     PAGE_DAMAGED = "its data is damaged ({detail})"
     PAGE_NOT_IN_RESULT = "the result does not have it"
-    TEXT_AS_PICTURE = "This text could not be read and is kept as a picture; it may be handwriting, or in an unknown script."
+    TEXT_AS_PICTURE = (
+        "This text could not be read and is kept as a picture; "
+        "it may be handwriting, or in an unknown script."
+    )
     LETTERS_MISSED = "Some letters here could not be read; the script may be one that the OCR does not know."
     FORMULA_AS_PICTURE = "This formula could not be transcribed and is kept as a picture."
     OCR_UNSURE = "The OCR is unsure of some words here."

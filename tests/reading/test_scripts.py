@@ -11,7 +11,7 @@ from pageloom.cli.main import main
 from pageloom.reading.builtin.ocr.engine import Character
 from pageloom.reading.builtin.ocr.voting import text_of, voted
 from pageloom.reading.builtin.ocr.word_lists import is_listed, respelt
-from pageloom.reading.scripts import SCRIPTS, scripts_of
+from pageloom.scripts import SCRIPTS, scripts_of
 from printing import PROSE, findings, grid, read, scanned, tables, texts, typeset
 
 TOP = (0, 60, 595, 300)

@@ -104,7 +104,7 @@ class InvisibleText:
 
 
 def _filling(box: Box, sheet: Sheet | None) -> pymupdf.Matrix:
-    """From a square with its origin at the bottom left, to where the box is on the original, in its shares."""
+    """From a square, whose origin is at the bottom left, to the box in shares of the original."""
     corners = (box.left, box.bottom), (box.right, box.bottom), (box.left, box.top)
     origin, right, top = (pymupdf.Point(sheet.point(*corner) if sheet else corner) for corner in corners)
     return pymupdf.Matrix(*(right - origin), *(top - origin), *origin)

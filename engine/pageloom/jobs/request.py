@@ -10,7 +10,7 @@ from pageloom.inference.addresses import host_of, is_address
 from pageloom.inference.roles import OVIS, POPO, ROLES, SUMMARY
 from pageloom.jobs.page_ranges import PageRanges
 from pageloom.messages import Code
-from pageloom.reading.scripts import scripts_of
+from pageloom.scripts import scripts_of
 
 CHOICES = {
     "reader": ("auto", "builtin", "ovis"),

@@ -20,7 +20,7 @@ from pageloom.messages import Code
 from pageloom.reading.builtin.reader import BuiltinReader
 from pageloom.reading.reader import Reader
 from pageloom.reading.remarks import with_remarks
-from pageloom.reading.scripts import scripts_of
+from pageloom.scripts import scripts_of
 from pageloom.sources.source import Source, open_source
 from pageloom.structure.rules import RuleStructurer
 from pageloom.structure.structurer import Structurer, build_structure

@@ -11,6 +11,7 @@ from pageloom.document.model.table import Table
 from pageloom.document.model.text import squeeze
 from pageloom.structure.context import Context
 
+_SCRAP = 5  # characters
 _LOOK_AHEAD = 16
 _STEPPED_OVER = VISUALS | BESIDE_THE_TEXT | {Kind.CAPTION, Kind.NOTE}
 
@@ -57,7 +58,7 @@ def continuation_candidates(context: Context) -> Iterator[TextPair]:
         for block in body[index + 1 : index + _LOOK_AHEAD]:
             if not _pages_follow(first, block, context):
                 break
-            if block.kind in _STEPPED_OVER or _is_set_apart(block, first):
+            if block.kind in _STEPPED_OVER or _is_set_apart(block, first) or _is_scrap(block, first, between):
                 between.append(block)
                 continue
             is_alike = block.kind is (Kind.CODE if first.kind is Kind.CODE else Kind.PARAGRAPH)
@@ -68,6 +69,13 @@ def continuation_candidates(context: Context) -> Iterator[TextPair]:
     for first, second in pairwise(notes):
         if not second.marker and second.page - first.page <= 1 and _pages_follow(first, second, context):
             yield TextPair(first, second, ())
+
+
+def _is_scrap(block: Block, text: Block, between: list[Block]) -> bool:
+    """On a scan, what is read beside a figure is mostly its legend or a number from its axis."""
+    is_beside = any(other.kind is Kind.FIGURE and other.page == block.page for other in between[-3:])
+    is_scanned = text.style is not None and not text.style.font
+    return is_scanned and is_beside and (block.kind is Kind.FORMULA or len(block.all_text) < _SCRAP)
 
 
 def _is_set_by_lines(block: Block) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from pageloom.reading.scripts import LATIN, SCRIPTS
+from pageloom.scripts import LATIN, SCRIPTS
 from pageloom_resources import OCR_NETWORKS
 from pageloom_training.cli.shared import EXISTING, output_option
 from pageloom_training.ocr.courses import COURSES

@@ -97,7 +97,7 @@ def _rewritten(chain: list[_Layer], result: str, values: dict[str, Floats]) -> l
         own = {f"{name}.{index}" if value is not None else "": value for index, value in enumerate(constants)}
         values.update(own)  # type: ignore[arg-type]
         source = nodes[-1].output[0] if nodes else chain[0].node.input[0]
-        nodes.append(helper.make_node(operator, [source, *own], [name], **options))  # type: ignore[arg-type]
+        nodes.append(helper.make_node(operator, [source, *own], [name], **options))
 
     is_picture = chain[0].node.op_type == "Conv"
     then("Transpose", perm=_CHANNELS_LAST if is_picture else [0, 2, 1])

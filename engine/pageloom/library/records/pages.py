@@ -159,11 +159,11 @@ class SizeRecord(Record, frozen=True):
 
     @classmethod
     def of(cls, page: Page) -> Self:
-        sheet = page.sheet and SheetRecord(page.sheet.corners, page.sheet.width, page.sheet.height)
+        sheet = SheetRecord(own.corners, own.width, own.height) if (own := page.sheet) else None
         return cls(page.number, page.width, page.height, page.rotation, sheet)
 
     def value(self) -> Page:
-        sheet = self.sheet and Sheet(self.sheet.corners, self.sheet.width, self.sheet.height)
+        sheet = Sheet(own.corners, own.width, own.height) if (own := self.sheet) else None
         return Page(self.number, self.width, self.height, self.rotation, sheet)
 
 

@@ -13,7 +13,7 @@ from pageloom.reading.builtin.lines import LAYOUT
 from pageloom.reading.builtin.text_layer.soundness import FontChecker
 from pageloom.reading.builtin.visible_page import gather
 from pageloom.reading.reader import failed_page
-from pageloom.reading.scripts import LATIN, Scripts
+from pageloom.scripts import LATIN, Scripts
 from pageloom.sources.page import PageView
 from pageloom.sources.source import Source
 

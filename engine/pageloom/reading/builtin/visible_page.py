@@ -25,7 +25,7 @@ from pageloom.reading.builtin.text_layer.soundness import FontChecker, with_unkn
 from pageloom.reading.builtin.text_layer.tick_boxes import with_tick_boxes
 from pageloom.reading.builtin.text_layer.vertical import with_columns_whole
 from pageloom.reading.builtin.text_layer.words import TextLayer
-from pageloom.reading.scripts import Scripts
+from pageloom.scripts import Scripts
 from pageloom.sources.flattening import flattened
 from pageloom.sources.page import PageView
 

@@ -5,8 +5,6 @@ from itertools import groupby
 
 from pageloom.document.model.text import direction
 
-MIRRORED = str.maketrans("()[]{}«»", ")(][}{»«")
-
 
 def reading_order(texts: Sequence[str], right_to_left: bool) -> list[int]:
     """Indices of a line's words, which are given from left to right."""

@@ -9,6 +9,7 @@ from statistics import median
 
 from pageloom.document.model.text import (
     CJK,
+    MIRRORED,
     Span,
     Spans,
     coalesce,
@@ -18,7 +19,7 @@ from pageloom.document.model.text import (
     plain,
     space_between,
 )
-from pageloom.reading.builtin.blocks.bidi import MIRRORED, has_mirrored_brackets, reading_order
+from pageloom.reading.builtin.blocks.bidi import has_mirrored_brackets, reading_order
 from pageloom.reading.builtin.lines import OCR, Line, Word, are_spaced, words_of
 
 _CHINESE_LABEL = re.compile(r"第.+[章节節条條编篇分]")

@@ -41,7 +41,7 @@ def _heed_spaces(prediction: Prediction, segments: list[Line]) -> None:
 
 
 def _heed_colons(prediction: Prediction, segments: list[Line]) -> None:
-    """Short labels that stand one under the other, each with its colon, each go with what is to their right."""
+    """Short labels with colons, one under the other, each go with what is to their right."""
     is_label = np.array([each.text[-1] in ":：" and len(each.text) < _LONGEST_LABEL for each in segments])
     is_label &= prediction.roles[:, Role.CELL] < LIKELY
     if is_label.sum() < 2:

@@ -9,7 +9,7 @@ from pageloom.reading.builtin.ocr.engine import Character, sureness
 from pageloom.reading.builtin.ocr.script_engine import Tones, glance, letters_of
 from pageloom.reading.builtin.ocr.voting import text_of
 from pageloom.reading.builtin.ocr.word_lists import is_listed, words_in
-from pageloom.reading.scripts import LATIN, LOOK_ALIKES, SCRIPTS, Script
+from pageloom.scripts import LATIN, LOOK_ALIKES, SCRIPTS, Script
 
 _WIDEST = {script.networks[0]: script for script in SCRIPTS}  # of those that share a network
 _SAMPLE_LENGTH = 16  # heights of the line
@@ -29,7 +29,7 @@ def script_letters(samples: Sequence[Tones]) -> int:
 
 
 def _words_in(samples: Sequence[Tones]) -> dict[Script, list[str]]:
-    found = defaultdict(list)
+    found: dict[Script, list[str]] = defaultdict(list)
     for sample in samples:
         if best := script_of(sample[:, : _SAMPLE_LENGTH * len(sample)], list(_WIDEST.values())):
             found[best[0]] += best[1]

@@ -29,7 +29,7 @@ def find_lines(pixels: Pixels, scale: float, is_photo: bool) -> list[Quad]:
 
 def _detected(pixels: Pixels, shrink: float) -> Iterator[Quad]:
     small = cv2.resize(pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-    small = cv2.copyMakeBorder(small, *[_BORDER] * 4, cv2.BORDER_REPLICATE)
+    small = cv2.copyMakeBorder(small, _BORDER, _BORDER, _BORDER, _BORDER, cv2.BORDER_REPLICATE)
     steps = cv2.morphologyEx(cv2.cvtColor(small, cv2.COLOR_RGB2GRAY), cv2.MORPH_GRADIENT, np.ones((3, 3)))
     inked = np.asarray(
         cv2.dilate(np.asarray(steps > _CONTRAST, np.uint8), np.ones((_BLANK, _BLANK))), np.uint8

@@ -1,4 +1,4 @@
-"""What the text detector passed over: the ends of lines, whole words, and single digits, dashes and bullets."""
+"""What the text detector passed over: the ends of lines, words, single digits, dashes and bullets."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

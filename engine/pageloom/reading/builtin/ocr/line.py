@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean
 
-import cv2
 import numpy as np
 
 from pageloom.document.model.findings import Finding, FindingKind
@@ -16,16 +15,14 @@ from pageloom.reading.builtin.lines import ASCENT, DESCENT, OCR, FontStyle, Word
 from pageloom.reading.builtin.ocr.engine import Character, recognise
 from pageloom.reading.builtin.ocr.picture import LinePicture, Mask, stretches
 from pageloom.reading.builtin.ocr.strikes import is_struck_space, palely_struck, struck_characters
+from pageloom.reading.builtin.ocr.type_style import JOINED, leans, size_and_baseline, underlined_stretches
 from pageloom.reading.builtin.ocr.voting import text_of
-from pageloom.reading.scripts import Script
+from pageloom.scripts import Script
 
 _WHOLE_HEIGHT = 0.72  # of a line and its margins
-_SLANTS, _SHARPER, _LEAST_ITALIC = (0.16, 0.25), 1.05, 6  # of italics; times as sharp; letters
-_UNDERLINE_DEPTHS, _SHORTEST_UNDERLINE = (0.05, 0.27), 1.5  # ems
 _FIGURES = re.compile(r"[-−]?\d(?:.*\d)?")
 _BLOTTED = 0.12  # ems: a stroke at which letters run together, and look struck through
 _CRISP = 0.095  # ems: one at which the grey edges of letters do not either
-_JOINED = ("arabic", "persian", "devanagari")  # whose letters look struck through
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 
 
@@ -58,9 +55,7 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
     box, ink, characters = picture.box, picture.ink, _without_rules(characters, picture)
     printed = [character for character in characters if character.text.strip()]
     text = " ".join(text_of(characters).split())
-    size, baseline = (
-        _body_and_baseline(ink, text, script) if script and script.body else _size_and_baseline(ink, text)
-    )
+    size, baseline = size_and_baseline(ink, text, script)
     shapes = stretches(ink)
     letters = [
         (a, b) for a, b in shapes if b - a > 0.25 * size and ink[:, a:b].any(axis=1).sum() > 0.4 * size
@@ -75,9 +70,12 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
 
     unit_x, unit_y = box.width / ink.shape[1], box.height / ink.shape[0]
     em, base = round(size * unit_y, 2), box.top + baseline * unit_y
-    words, underlines = [], _underlines(picture, size, baseline)
-    is_italic = not (CJK.search(text) or (script and script.body)) and _leans(ink, text)
-    is_joined = script and script.name in _JOINED
+    is_italic = not (CJK.search(text) or (script and script.body)) and leans(ink, text)
+    is_joined = script and script.name in JOINED
+    words, underlines = (
+        [],
+        [] if is_joined and direction(text) == "R" else underlined_stretches(picture, size, baseline),
+    )
     stroke = 2 * int(ink.sum()) / max(outline, 1) / size
     indices, marked = set[int](), ink
     if not is_joined and stroke < _BLOTTED:
@@ -151,68 +149,6 @@ def _figures_confidence(figures: list[Character]) -> float:
     return min(c.confidence + sum(p for text, p in c.rivals if {text, c.text} == marks) for c in figures)
 
 
-def _leans(ink: Mask, text: str) -> bool:
-    """The stems of italics make sharper columns of ink once they are set upright."""
-    if sum(map(str.isalpha, text)) < _LEAST_ITALIC:
-        return False
-    tones, size = ink.astype(np.float32), (ink.shape[1] + len(ink), len(ink))
-    sheared = (
-        cv2.warpAffine(tones, np.array([[1, slant, 0], [0, 1, 0]], float), size) for slant in (0, *_SLANTS)
-    )
-    before, *after = (np.square(np.diff(each.sum(axis=0))).sum() for each in sheared)
-    return bool(max(after) > _SHARPER * before)
-
-
-def _underlines(picture: LinePicture, size: float, baseline: float) -> list[tuple[int, int]]:
-    """A rule or a blank to fill in goes on beyond the text."""
-    top, bottom = (picture.margin + round(baseline + depth * size) for depth in _UNDERLINE_DEPTHS)
-    band = picture.all_ink[top:bottom]
-    if len(band) < 2:
-        return []
-    kernel = np.ones((1, round(_SHORTEST_UNDERLINE * size) | 1))
-    long = np.asarray(cv2.morphologyEx(band[1:] | band[:-1], cv2.MORPH_OPEN, kernel, borderValue=0), np.uint8)
-    return [(start, end) for start, end in stretches(long) if start > 0 and end < band.shape[1]]
-
-
-def _size_and_baseline(ink: Mask, text: str) -> tuple[float, float]:
-    density = ink.sum(axis=1)
-    if not any(map(str.isalnum, text)) or not density.any():
-        return 0.7 * len(ink), 0.72 * len(ink)
-    # The band of rows around the densest, which leaves out scraps above and below.
-    bands = stretches(np.asarray(density[None] > 0.04 * density.max(), np.uint8))
-    top, bottom = max(bands, key=lambda band: int(density[band[0] : band[1]].sum()))
-    if len(CJK.findall(text)) > 0.3 * len(text):
-        size, baseline = (bottom - top) / 0.92, bottom - 0.12 * (bottom - top)
-    else:
-        baseline = top + int(np.flatnonzero(density[top:bottom] >= 0.3 * density[top:bottom].max())[-1]) + 1
-        if not any(c in "gjpqyQJ,;()[]{}/|$@_" for c in text):
-            baseline = bottom
-        rises = any(c.isupper() or c.isdigit() or c in "bdfhijklt" for c in text)
-        size = (baseline - top) / (0.72 if rises else 0.5)
-    return (size, baseline) if size > 0.35 * len(ink) else (0.7 * len(ink), 0.72 * len(ink))
-
-
-def _body_and_baseline(ink: Mask, text: str, script: Script) -> tuple[float, float]:
-    density = ink.sum(axis=1)
-    if not density.any():
-        return _size_and_baseline(ink, "")
-    usual = np.percentile(density[density > 0], 70)
-    rows = np.flatnonzero(density >= 0.5 * usual)
-    top, baseline, body = int(rows[0]), int(rows[-1]) + 1, script.body
-    if direction(text) == "R" and script.name in _JOINED:  # most of its letters are low, and many dip
-        top, baseline = (
-            int(np.flatnonzero(density >= 0.15 * usual)[0]),
-            int(density.argmax() + 0.06 * len(ink)),
-        )
-    elif script.name == "korean":
-        top, bottom = np.flatnonzero(density >= 0.1 * usual)[[0, -1]].tolist()
-        baseline = bottom - round(0.12 * (bottom - top))
-    elif sum(c.isupper() or c.isdigit() for c in text) > 0.45 * sum(map(str.isalnum, text)):
-        body = 0.72
-    size = (baseline - top) / body
-    return (size, baseline) if 0.4 < size / len(ink) < 1.2 else _size_and_baseline(ink, "")
-
-
 def _skipped_letters(printed: list[Character], ink: Mask, size: float, baseline: float) -> int:
     """Where letters touch, a skipped one shows as more ink between two others than they account for."""
     inked = np.asarray(ink[max(int(baseline - 0.5 * size), 0) : int(baseline) + 1].any(axis=0))
@@ -272,8 +208,8 @@ def _word_extents(
         half = (0.5 if CJK.match(group[0].text) else 0.4) * size
         touched = [(a, b) for a, b in shapes if a < last + 0.15 * size and b > first - 0.15 * size]
         left, right = (touched[0][0], touched[-1][1]) if touched and half < 0.5 * size else (0, width)
-        left = min(max(left, first - half, 0), width - 1)
-        extents.append((group, spaced, left, max(min(right, last + half, width), left + 1)))
+        start = min(max(left, first - half, 0), width - 1)
+        extents.append((group, spaced, start, max(min(right, last + half, width), start + 1)))
     return extents
 
 

@@ -16,7 +16,7 @@ from pageloom.reading.builtin.ocr.picture import LinePicture
 from pageloom.reading.builtin.ocr.prose import read_latin
 from pageloom.reading.builtin.ocr.script_engine import letters_of
 from pageloom.reading.builtin.ocr.second_opinion import with_second_opinion
-from pageloom.reading.scripts import Script, Scripts
+from pageloom.scripts import Script, Scripts
 
 _CLEAN = 0.97  # confidence in a line, of a network that knows its script
 _PROBES, _SAMPLES = 3, 5  # lines: that are read first, and of the odd ones that are tried in every script

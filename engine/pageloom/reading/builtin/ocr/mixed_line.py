@@ -7,15 +7,14 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from pageloom.document.model.text import direction
-from pageloom.reading.builtin.blocks.bidi import MIRRORED
+from pageloom.document.model.text import MIRRORED, direction
 from pageloom.reading.builtin.ocr.engine import Character, recognise, sureness
 from pageloom.reading.builtin.ocr.picture import LinePicture
 from pageloom.reading.builtin.ocr.script_engine import letters_of, recognise_script
 from pageloom.reading.builtin.ocr.second_opinion import confirmed, evenly_cased
 from pageloom.reading.builtin.ocr.voting import text_of
 from pageloom.reading.builtin.ocr.word_lists import VOWEL_POINTS, is_listed, respelt, words_in
-from pageloom.reading.scripts import LOOK_ALIKES, Script
+from pageloom.scripts import LOOK_ALIKES, Script
 
 _NARROWEST_SPACE, _WIDEST_JOINT = 0.09, 0.6  # heights of the line's ink
 _THAI_SPACE = 0.19  # likewise; it has no spaces between words, and its letters stand apart
@@ -153,7 +152,7 @@ def _extent(token: _Token, start: int, end: int, picture: LinePicture) -> tuple[
 
 
 def _read_part(picture: LinePicture, left: int, right: int, is_backwards: bool) -> list[Character]:
-    """Alone, since letters that PP-OCR does not know put it off those beside them. Nothing if it skips any."""
+    """Alone, since unknown letters put PP-OCR off those beside them. Nothing if it skips any."""
     found = [c for c in recognise(picture.part(left, right)) if c.text != " "]
     text, height = text_of(found), len(picture.pixels)
     places = np.array([0, *(c.x for c in found), 1]) * picture.part(left, right).shape[1]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pageloom.document.model.geometry import Box
 from pageloom.reading.builtin.ocr.engine import Character
 from pageloom.reading.builtin.ocr.script_engine import glance
-from pageloom.reading.scripts import LATIN
+from pageloom.scripts import LATIN
 from pageloom.sources.page import Pixels
 
 Mask = NDArray[np.uint8]
@@ -125,8 +125,8 @@ class LinePicture:
         own = is_central | (is_near & is_whole)
         own[0] = False
         if (is_whole & ~own).any():  # a tone mark stands on a vowel sign, which stands on a letter
-            reach = cv2.dilate(own[labels].view(np.uint8), np.ones((2 * round(_ACCENT_GAP * height) + 1, 3)))
-            own[1:] |= (is_whole & np.isin(np.arange(len(own)), labels[reach > 0]))[1:]
+            near = cv2.dilate(own[labels].view(np.uint8), np.ones((2 * round(_ACCENT_GAP * height) + 1, 3)))
+            own[1:] |= (is_whole & np.isin(np.arange(len(own)), labels[near > 0]))[1:]
         return np.asarray(own[np.asarray(labels, np.int32)], np.uint8)
 
     @cached_property

@@ -18,7 +18,7 @@ from pageloom.reading.builtin.ocr.page import Scan
 from pageloom.reading.builtin.ocr.picture import LinePicture
 from pageloom.reading.builtin.ocr.quads import is_level, quad_of, sides, slope
 from pageloom.reading.builtin.ocr.tick_boxes import TickBox, tick_boxes
-from pageloom.reading.scripts import Scripts
+from pageloom.scripts import Scripts
 
 _BOLD = 1.22  # times the usual width of a stroke
 _SURE_LEFTOVER = 0.85  # a confidence

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pageloom.reading.builtin.ocr.engine import Character, decoded, description, run_network
 from pageloom.reading.builtin.ocr.voting import voted
-from pageloom.reading.scripts import Script
+from pageloom.scripts import Script
 
 Tones = NDArray[np.float32]
 
@@ -47,7 +47,7 @@ def _network(name: str, script: Script) -> _Network:
 
 
 def fitted(line: Tones, height: int, margin: float, stretch: float) -> tuple[Tones, float, float] | None:
-    """A network's input, with where it starts and how far it goes, in widths of the line. None without ink."""
+    """A network's input, with its start and its length in widths of the line. None without ink."""
     rows, columns = line.shape
     if not len(inked := np.flatnonzero(line.min(axis=0) < 0)):
         return None

@@ -24,7 +24,7 @@ _UNIT = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
 
 def find_sheet(pixels: Pixels, quads: Sequence[Quad], frame: Points) -> Points | None:
-    """Corners that hold all of the text, if it is in perspective. `frame` is the upright picture's outline."""
+    """Corners that hold all of the text, if it is in perspective. `frame` is the picture's outline."""
     if len(quads) < 3:
         return None
     lines = np.array(quads)
@@ -72,7 +72,7 @@ def _quadrangle(mask: NDArray[np.uint8]) -> Points | None:
         return None
     turns = np.arctan2(*(corners - corners.mean(axis=0)).T[::-1])
     corners = corners[turns.argsort()]
-    return np.roll(corners, -int(corners.sum(axis=1).argmin()), axis=0)
+    return np.asarray(np.roll(corners, -int(corners.sum(axis=1).argmin()), axis=0))
 
 
 def _slant(corners: Points) -> float:
@@ -117,9 +117,9 @@ def _fan(lines: Points) -> Points | None:
 
 def _in_shares(points: Points, corners: Points) -> Points:
     warp = cv2.getPerspectiveTransform(corners.astype(np.float32), _UNIT)
-    return np.asarray(cv2.perspectiveTransform(points.reshape(1, -1, 2).astype(np.float32), warp)).reshape(
-        points.shape
-    )
+    return np.asarray(
+        cv2.perspectiveTransform(points.reshape(1, -1, 2).astype(np.float32), warp), np.float32
+    ).reshape(points.shape)
 
 
 def _in_picture(shares: Points, corners: Points) -> Points:

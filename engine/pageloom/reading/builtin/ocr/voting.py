@@ -28,9 +28,9 @@ def voted(first: Sequence[Character], others: Sequence[Voter]) -> list[Character
 def aligned(first: Sequence[Character], other: Sequence[Character]) -> list[list[Character]]:
     """What the other has before the first character, in its place, after it, and so on."""
     places: list[list[Character]] = [[] for _ in range(2 * len(first) + 1)]
-    for kind, start, _, begin, end in Levenshtein.opcodes([c.text for c in first], [c.text for c in other]):
-        for offset, character in enumerate(other[begin:end]):
-            places[2 * start if kind == "insert" else 2 * (start + offset) + 1].append(character)
+    for step in Levenshtein.opcodes([c.text for c in first], [c.text for c in other]):
+        for offset, character in enumerate(other[step.dest_start : step.dest_end]):
+            places[2 * step.src_start + (0 if step.tag == "insert" else 2 * offset + 1)].append(character)
     return places
 
 

@@ -10,7 +10,7 @@ from itertools import combinations, product
 from pageloom.reading.builtin.ocr.engine import Character
 from pageloom.reading.builtin.ocr.script_engine import letters_of
 from pageloom.reading.builtin.ocr.voting import text_of
-from pageloom.reading.scripts import Script
+from pageloom.scripts import Script
 from pageloom_resources import OCR_NETWORKS
 
 _BITS, _PROBES = 15, 7  # for each word

@@ -10,7 +10,7 @@ from pageloom.reading.builtin.ocr.legibility import is_legible
 from pageloom.reading.builtin.ocr.line import OcrLine
 from pageloom.reading.builtin.ocr.lines import read_lines
 from pageloom.reading.builtin.ocr.page import picture_of
-from pageloom.reading.scripts import Scripts
+from pageloom.scripts import Scripts
 from pageloom.sources.page import PageView, Point
 
 _HEIGHTS = (2.5, 45.0)  # points, of a letter

@@ -47,7 +47,7 @@ Scripts = tuple[Script, ...] | None  # None leaves them to be detected
 
 
 def scripts_of(languages: str | None) -> Scripts:
-    """From a list of codes, in any case and with or without a region: "ru,en" and "RU + en-GB" are the same."""
+    """From codes in any case, with or without a region: "ru,en" and "RU + en-GB" are the same."""
     codes = [re.split("[-_]", code)[0] for code in re.findall(r"[^\s,;+]+", (languages or "").lower())]
     if unknown := [code for code in codes if code not in LANGUAGES and codes != ["auto"]]:
         raise UsageError(Code.UNKNOWN_LANGUAGE(name=unknown[0], choices=" ".join(LANGUAGES)))
