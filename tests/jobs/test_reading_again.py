@@ -38,6 +38,7 @@ def lease(tmp_path):
 
 class CountingReader(BuiltinReader):
     def __init__(self):
+        super().__init__()
         self.asked = []
 
     def read(self, source, pages):

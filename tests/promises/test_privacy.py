@@ -75,9 +75,7 @@ def test_conversion_and_every_export_stay_off_the_network(tmp_path):
         "--keep",
     )
     trace = traced(tmp_path, "-m", "pageloom", *command)
-    assert (
-        "PP-OCRv6_det" in trace and "layout.npz" in trace
-    )  # so the workers were traced, with their networks
+    assert "det.onnx" in trace and "layout.npz" in trace  # so the workers were traced, with their networks
     assert network_calls(trace) == []
 
 

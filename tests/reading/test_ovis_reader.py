@@ -185,11 +185,11 @@ def test_blank_page_is_not_shown_to_the_model(read):
 
 
 def test_on_a_cpu_auto_shows_only_what_needs_the_model(read):
-    russian = "Настоящий договор заключен между сторонами и вступает в силу с момента его подписания."
+    georgian = "ეს ხელშეკრულება დადებულია მხარეებს შორის და ძალაში შედის."
     pdf = typeset(f"<p>{PROSE}</p>")
-    pdf.insert_pdf(scanned(typeset(f"<p>{PROSE}</p><p>{russian}</p>"), clip=(0, 60, 595, 320)))
-    model = ScriptedModel(in_turn(russian), is_fast=False)
-    assert texts(read(model, pdf, every_page=False)) == [PROSE, PROSE, russian]
+    pdf.insert_pdf(scanned(typeset(f"<p>{PROSE}</p><p>{georgian}</p>"), clip=(0, 60, 595, 320)))
+    model = ScriptedModel(in_turn(georgian), is_fast=False)
+    assert texts(read(model, pdf, every_page=False)) == [PROSE, PROSE, georgian]
     ((request, _),) = model.exchanges
     assert request.image.width * request.image.height < 300_000
 

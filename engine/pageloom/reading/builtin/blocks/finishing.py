@@ -48,7 +48,7 @@ def finish(number: int, visible_page: VisiblePage, pending_blocks: list[PendingB
     findings = list(dict(reversed(list(zip(same, findings, strict=True)))).values())[::-1]
     width, height = (round(side / view.zoom, 2) for side in view.bounds[2:])
     rotation, sheet = visible_page.photo or (view.rotation, None)
-    page = Page(number, width, height, round((rotation + 180) % 360 - 180, 2), sheet)
+    page = Page(number, width, height, round((rotation + 180.0) % 360 - 180, 2), sheet)
     return PageReading(page, tuple(blocks), tuple(findings), pictures)
 
 

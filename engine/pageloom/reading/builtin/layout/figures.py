@@ -27,6 +27,7 @@ _LARGEST_MARK = 15_000  # square points, of a signature or a stamp
 _MOST_CROSSED = 3  # lines, that it runs over
 _MOST_PARTS = 500
 _MOSTLY = 0.5  # of a box's area
+_UNDER = 0.15  # likewise
 _LARGEST_FRAME = 4  # times the area of what is drawn
 _SMALLEST_STRIP = 88.0  # points of width, of a picture that is lower than a figure
 
@@ -55,7 +56,12 @@ def find_figures(page: SegmentedPage, visible_page: VisiblePage, taken: list[Box
     def is_loose(box: Box) -> bool:
         return is_clear(box) and not any(box.share_in(other) > _MOSTLY for other in taken)
 
-    images = [box for box in visible_page.images if is_clear(box)]
+    # An image that lies under part of a table is the stationery.
+    images = [
+        b
+        for b in visible_page.images
+        if is_clear(b) and all(b.share_in(t) < _UNDER or b.share_in(t) > _MOSTLY for t in taken)
+    ]
     shapes = sorted(filter(is_loose, page.ink.shapes), key=lambda box: -box.area)[:_MOST_PARTS]
     drawn, rules = images + shapes, page.ink.across + page.ink.down
     for labels in page.grouped(np.flatnonzero(is_label), Relation.BLOCK)[:_MOST_PARTS]:

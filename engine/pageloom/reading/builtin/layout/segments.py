@@ -61,7 +61,8 @@ def _are_apart(last: Word, word: Word, types_spaces: bool) -> bool:
     ):
         return gap > _THOUSANDS_GAP or not (_GROUP.fullmatch(word.text) and _GROUPED.search(last.text))
     if word.reader == OCR:
-        return gap > (_FIXED_PITCH_GAP if word.run == last.run else _NUMBER_GAP)
+        are_words = last.text[-1].isalpha() and word.text[0].isalpha() and not word.text[0].isupper()
+        return gap > (_FIXED_PITCH_GAP if word.run == last.run else _GAP if are_words else _NUMBER_GAP)
     if types_spaces and not word.space_is_typed and not (CJK.match(word.text) or CJK.match(last.text[-1])):
         return True
     return gap > (_FIXED_PITCH_GAP if word.style.mono else _GAP)
