@@ -10,6 +10,8 @@ class Course(NamedTuple):
     numerals: tuple[str, ...] = ()  # the script's own zeros
     signs: str = ""  # besides those of ASCII
     lines: int = 16_000
+    marks: str = ""  # that print puts on a word here and there, though word lists do not
+    usual_fonts: tuple[str, ...] = ()  # parts of their paths, where most fonts are for posters
     joins_words: bool = False
     figures: tuple[float, ...] = (0.05, 0.15, 0.5)  # shares of a line's words, one of which is drawn
 
@@ -23,7 +25,25 @@ COURSES = {
         signs="№№№—–«»€₽",
     ),
     "Greek": Course({"ell": 1}, "el", "%&*+=?€–", signs="«»€€–", lines=14_000),
-    "Arabic": Course({"ara": 7, "fas": 2, "urd": 0.5}, "ar", "،٪", ("٠", "٠", "۰"), "،،،،،،؛؟«»"),
+    "Arabic": Course(
+        {"ara": 7, "fas": 2, "urd": 0.5},
+        "ar",
+        "،٪",
+        ("٠", "٠", "۰"),
+        "،،،،....؛؟«»",
+        lines=26_000,
+        usual_fonts=(
+            "Naskh",
+            "NotoSansArabic",
+            "Lateef",
+            "KacstBook",
+            "KacstQurn",
+            "KacstOffice",
+            "nazli",
+            "DejaVuSans",
+        ),
+        marks="\u0651\u0651\u0651\u064f\u064f\u0650\u064e\u064b\u064b",
+    ),
     "Hebrew": Course({"heb": 1}, "he", signs="₪₪₪"),
     "Hangul": Course({"kor": 1}, "ko", "₩·", signs="₩·※"),
     "Thai": Course({"tha": 1}, "th", "๔๖๗๘๙฿", ("๐",), "฿ๆฯ", lines=20_000, joins_words=True),

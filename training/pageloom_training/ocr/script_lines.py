@@ -118,6 +118,14 @@ class Writer:
         word = "".join(rng.choices(words, cum_weights=weights, k=count))
         if self._course.locale == "el" and (is_capitals or word.isupper()):  # capitals drop their accents
             word = unicodedata.normalize("NFC", unicodedata.normalize("NFD", word).replace("\u0301", ""))
+        if self._course.marks and word.isalpha() and len(word) > 2 and not is_latin and rng.random() < 0.15:
+            mark = rng.choice(self._course.marks)
+            at = (
+                len(word) - word.endswith("ا") * rng.randint(0, 1)
+                if mark == "\u064b"
+                else rng.randint(1, len(word))
+            )
+            word = word[:at] + mark + word[at:]
         if is_capitals and set(word) & set("ığ"):  # Turkish
             word = word.replace("i", "İ")
         return word.upper() if is_capitals else word.lower() if rng.random() < 0.6 else word

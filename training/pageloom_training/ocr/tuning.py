@@ -19,6 +19,7 @@ from pageloom_training.ocr.traineddata import Layer, Matrix, Recogniser
 _GATES = (1, 2, 0, 3)  # Tesseract's input, forget, cell and output gates, in the order that torch wants
 _BATCH, _POOL = 8, 64  # lines; a pool is sorted by width and cut into batches
 _RATE, _ADDED_RATE = 1.5e-3, 2e-2
+_USUAL = 4  # more times that a usual font is drawn
 _LEAST_LIKENESS = 0.6  # of the published network's reading to the text. Fonts below it are ornaments.
 
 Sample = tuple[Tensor, list[int]]
@@ -92,15 +93,19 @@ def tuned(published: Recogniser, course: Course, tessdata: Path, lines: int, see
         found = image and fitted(worn(image, rng), height, rng.uniform(0.01, 0.18), rng.uniform(0.9, 1.15))
         return (torch.tensor(found[0]), writer.spelt(writer.as_printed(words)) or []) if found else None
 
-    def is_plain(family: list[str]) -> bool:
+    def plainness(family: list[str]) -> float:
         samples = [found for _ in range(6) if (found := sample(family[0]))]
         with torch.no_grad():
             readings = [network(line[None, None])[:, 0].argmax(-1).tolist() for line, _ in samples]
         read = [code for reading in readings for code, _ in groupby(reading) if classes[code]]
         stated = [code for _, codes in samples for code in codes]
-        return len(samples) > 2 and Levenshtein.normalized_similarity(read, stated) > _LEAST_LIKENESS
+        return Levenshtein.normalized_similarity(read, stated) * (len(samples) > 2)
 
-    families = list(filter(is_plain, font_families(course.locale)))
+    likenesses = [(family, plainness(family)) for family in font_families(course.locale)]
+    families = [family for family, likeness in likenesses if likeness > _LEAST_LIKENESS]
+    families += [
+        family for family in families if any(name in family[0] for name in course.usual_fonts)
+    ] * _USUAL
     samples = filter(None, (sample(rng.choice(rng.choice(families))) for _ in count()))
     batches = (batch for _ in range(lines // _POOL) for batch in _batches(list(islice(samples, _POOL)), rng))
     _train(network, batches, lines // _BATCH, published.blank)

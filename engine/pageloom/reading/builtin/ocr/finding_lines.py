@@ -8,7 +8,7 @@ import numpy as np
 
 from pageloom.reading.builtin.ocr.engine import Quad, detect
 from pageloom.reading.builtin.ocr.picture import stretches
-from pageloom.reading.builtin.ocr.quads import sides
+from pageloom.reading.builtin.ocr.quads import kept_apart, sides
 from pageloom.sources.page import Pixels
 
 _SCALE, _PHOTO_SCALE = 1.45, 1.9  # pixels to a unit. Curved lines run together sooner.
@@ -23,8 +23,8 @@ def find_lines(pixels: Pixels, scale: float, is_photo: bool) -> list[Quad]:
     shrink = min((_PHOTO_SCALE if is_photo else _SCALE) / scale, 1)
     quads = list(_detected(pixels, shrink))
     if quads and shrink < 1 and (height := median(min(sides(quad)) for quad in quads)) * shrink < _SMALLEST:
-        return list(_detected(pixels, min(_ROOMY / height, 1)))
-    return quads
+        quads = list(_detected(pixels, min(_ROOMY / height, 1)))
+    return kept_apart(quads)
 
 
 def _detected(pixels: Pixels, shrink: float) -> Iterator[Quad]:

@@ -8,6 +8,9 @@ from pageloom.document.model.geometry import Box
 from pageloom.reading.builtin.ocr.engine import Quad
 
 _STEEPEST = 15  # degrees, of a level line
+_ROOMIEST = 1.3  # times the distance to the next line
+_CLOSEST, _ALIKE = 0.38, 0.7  # of its height: that distance, and that line's height
+_MOST = 5000
 _TALLEST = 2.5  # of its width
 
 
@@ -31,3 +34,23 @@ def slope(quad: Quad) -> float:
 def is_level(quad: Quad) -> bool:
     width, height = sides(quad)
     return height <= _TALLEST * width and not (abs(slope(quad)) > _STEEPEST and width > 2 * height)
+
+
+def kept_apart(quads: list[Quad]) -> list[Quad]:
+    """In closely set type the detector's margins take in the lines above and below."""
+    level = [quad for quad in quads if sides(quad)[0] > sides(quad)[1] and is_level(quad)]
+    if not 1 < len(level) <= _MOST:
+        return quads
+    starts, ends = (np.array([quad[side].mean(axis=0) for quad in level]) for side in ([0, 3], [1, 2]))
+    slopes = (ends[:, 1] - starts[:, 1]) / (ends[:, 0] - starts[:, 0])
+    heights = np.array([sides(quad)[1] for quad in level])
+    for index, quad in enumerate(level):
+        left, right = np.maximum(starts[:, 0], starts[index, 0]), np.minimum(ends[:, 0], ends[index, 0])
+        ys = starts[:, 1] + slopes * ((left + right) / 2 - starts[:, 0])
+        pitches = abs(ys - starts[index, 1] - slopes[index] * ((left + right) / 2 - starts[index, 0]))
+        is_next = (right - left > heights[index]) & (pitches > _CLOSEST * heights[index])
+        pitch = pitches[is_next & (heights > _ALIKE * heights[index])].min(initial=np.inf)
+        if heights[index] > _ROOMIEST * pitch:
+            down = (quad[3] - quad[0]) * (1 - _ROOMIEST * pitch / heights[index]) / 2
+            quad += np.array([down, down, -down, -down], np.float32)
+    return quads
