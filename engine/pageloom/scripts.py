@@ -32,10 +32,6 @@ SCRIPTS = (
     Script("devanagari", ("Devanagari", "hin"), "\u0900-\u0963\u0966-\u097f", "hi mr ne sa", 0.65),
     Script("vietnamese", ("vie",), "À-ÃÈ-ÊÌÍÒ-ÕÙÚÝà-ãè-êìíò-õùúýĂăĐđĨĩŨũƠơƯưẠ-ỹ", "vi"),
 )
-LOOK_ALIKES = str.maketrans(
-    "АВЕЗІЈКМНОРСТУХЅаеіјорсухѕбгпитмкнвьΑΒΕΖΗΙΚΜΝΟΡΤΥΧοινκυραχ",
-    "ABE3IJKMHOPCTYXSaeijopcyxs6rnuTMKHBbABEZHIKMNOPTYXoivkupax",
-)
 _ALWAYS_READ = (
     "af az bs ca cs cy da de en eo es et eu fi fo fr ga gl hr hu id is it ja la lb lt lv ms mt nb nl nn no "
     "pl pt ro sk sl sq sv sw tl tr uz zh"

@@ -84,6 +84,19 @@ def test_language_theme_and_server_take_effect_at_once(editor):
     editor.wait(lambda: "OvisOCR2" in editor.window.status.reader.text())
 
 
+def test_languages_of_scans_are_checked_and_kept(editor):
+    editor.press("Ctrl+,")
+    dialog = editor.dialog(SettingsDialog)
+    dialog.scan_languages.setText("Russian")
+    editor.push("Save")
+    assert dialog.isVisible()
+    dialog.scan_languages.setText("ru, en")
+    editor.push("Save")
+    editor.restart()
+    editor.press("Ctrl+,")
+    assert editor.dialog(SettingsDialog).scan_languages.text() == "ru, en"
+
+
 def test_the_layout_is_remembered(editor):
     editor.screen.structure.setSizes([420, 600, 340])
     sizes = editor.screen.structure.sizes()

@@ -1,5 +1,6 @@
 """An invisible text layer, so that a scanned page can be searched."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
@@ -118,18 +119,30 @@ def _is_stated(block: Block, box: Box, words: list[tuple[Box, str]]) -> bool:
 
 def _lines(block: Block) -> Iterator[tuple[Box, str]]:
     """The corrected text, shared out over the places where it was printed."""
-    if block.table:
-        for cell in block.table.cells:
-            yield _within(cell.box, block), " ".join(cell.text.split())
+    if not block.table:
+        yield from _shared(block.text, _printed_in(block.box, block.scanned_lines), block)
         return
-    text = " ".join(block.text.split())
-    lines = [(box, line) for box, line in block.scanned_lines if block.box.holds_center_of(box)]
+    by_top = sorted(block.scanned_lines, key=_middle)
+    for cell in block.table.cells:
+        near = by_top[
+            bisect(by_top, cell.box.top, key=_middle) : bisect(by_top, cell.box.bottom, key=_middle)
+        ]
+        yield from _shared(cell.text, _printed_in(cell.box, near) or [(_within(cell.box, block), "")], block)
+
+
+def _middle(line: tuple[Box, str]) -> float:
+    return line[0].center_y
+
+
+def _printed_in(area: Box, lines: Sequence[tuple[Box, str]]) -> list[tuple[Box, str]]:
+    return [(box, line) for box, line in lines if area.holds_center_of(box)]
+
+
+def _shared(text: str, lines: list[tuple[Box, str]], block: Block) -> Iterator[tuple[Box, str]]:
+    text = " ".join(text.split())
     if lines:
-        ends = moved_positions(
-            "".join(f"{line} " for _, line in lines),
-            text,
-            list(accumulate(len(line) + 1 for _, line in lines)),
-        )
+        starts = list(accumulate(len(line) + 1 for _, line in lines[:-1]))
+        ends = [*moved_positions("".join(f"{line} " for _, line in lines), text, starts), len(text)]
         boxes = [box for box, _ in lines]
     else:  # evenly, in lines of a usual shape
         count = (

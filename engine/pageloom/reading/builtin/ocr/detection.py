@@ -9,7 +9,7 @@ from pageloom.reading.builtin.ocr.engine import Character, sureness
 from pageloom.reading.builtin.ocr.script_engine import Tones, glance, letters_of
 from pageloom.reading.builtin.ocr.voting import text_of
 from pageloom.reading.builtin.ocr.word_lists import is_listed, words_in
-from pageloom.scripts import LATIN, LOOK_ALIKES, SCRIPTS, Script
+from pageloom.scripts import LATIN, SCRIPTS, Script
 
 _WIDEST = {script.networks[0]: script for script in SCRIPTS}  # of those that share a network
 _SAMPLE_LENGTH = 16  # heights of the line
@@ -19,6 +19,7 @@ _HANDICAP = 0.04  # by which it may fall short of the Latin network's
 _LONG_RUN = 6  # letters
 _LEAST_SHARE = 0.2  # of a line's letters
 _LEAST_LETTERS = 7  # on a page; a Korean syllable counts as two
+_TWINS = "АВЕІЈКМНОРСТУХЅаеіјорсухѕΑΒΕΖΗΙΚΜΝΟΡΤΥΧον"  # which no eye tells from Latin letters
 _ARABIC = re.compile("^ال|ة$|[أإ]")
 _PERSIAN = re.compile("[پچژگٹڈڑںھہے]|^(?:این|است|برای|شده|شود|کرد|کنید|خود|باید)$|های$")
 _MOST_OTHER = 0.025  # of the letters, that a language's own alphabet lacks
@@ -77,7 +78,7 @@ def _telling_words(reading: list[Character], script: Script) -> Iterator[str]:
             )
         elif not script.body:
             yield word * bool(re.search("[\u1ea0-\u1ef9ơưƠƯđĐ]", word) and is_listed(word, script))
-        elif _weight(word, script) > 2 and not word.translate(LOOK_ALIKES).isascii():
+        elif _weight(word, script) > 2 and word.strip(_TWINS):
             yield word * is_listed(word, script)
 
 

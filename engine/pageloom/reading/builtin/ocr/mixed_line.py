@@ -1,6 +1,7 @@
 """Reads a line in a script that PP-OCR does not know, leaving its numbers and Latin words to PP-OCR."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -14,7 +15,7 @@ from pageloom.reading.builtin.ocr.script_engine import letters_of, recognise_scr
 from pageloom.reading.builtin.ocr.second_opinion import confirmed, evenly_cased
 from pageloom.reading.builtin.ocr.voting import text_of
 from pageloom.reading.builtin.ocr.word_lists import VOWEL_POINTS, is_listed, respelt, words_in
-from pageloom.scripts import LOOK_ALIKES, Script
+from pageloom.scripts import Script
 
 _NARROWEST_SPACE, _WIDEST_JOINT = 0.09, 0.6  # heights of the line's ink
 _THAI_SPACE = 0.19  # likewise; it has no spaces between words, and its letters stand apart
@@ -24,6 +25,10 @@ _CONCEIT = 5  # times by which PP-OCR doubts less than the other networks, for t
 _WIDEST_STEP = 0.85  # heights of the line's picture, from one Latin letter to the next
 
 _LEFT_TO_RIGHT = re.compile(r"[A-Za-z\d](?:[\x21-\x7e\d\u066b\u066c]*[A-Za-z\d])?")
+_LOOK_ALIKES = str.maketrans(
+    "АВЕЗІЈКМНОРСТУХЅаеіјорсухѕбгпитмкнвьΑΒΕΖΗΙΚΜΝΟΡΤΥΧοινκυραχ",
+    "ABE3IJKMHOPCTYXSaeijopcyxs6rnuTMKHBbABEZHIKMNOPTYXoivkupax",
+)
 _CASED = ("russian", "cyrillic", "greek", "polytonic")
 _WESTERN = re.compile("[A-Za-z0-9]")
 
@@ -120,7 +125,7 @@ def _second_look(token: _Token, script: Script, picture: LinePicture, is_backwar
         other = _read_part(picture, *_extent(token, start, end, picture), is_backwards)
         if _is_better(other, own[start:end], script) and not _is_twin(own[start:end], other, script):
             patched[start:end] = _weighed(other, own[start:end])
-    if text_of(patched).translate(LOOK_ALIKES) == text_of(whole) and patched != own:
+    if text_of(patched).translate(_LOOK_ALIKES) == text_of(whole) and patched != own:
         patched = whole
     is_whole_better = _is_better(whole, own, script) and (
         patched == own or _doubt(whole) < 1 - sureness(patched)
@@ -170,7 +175,7 @@ def _read_part(picture: LinePicture, left: int, right: int, is_backwards: bool) 
 
 def _is_twin(own: list[Character], other: list[Character], script: Script) -> bool:
     text = text_of(own)
-    is_alike = text.translate(LOOK_ALIKES).lower() == text_of(other).lower()
+    is_alike = text.translate(_LOOK_ALIKES).lower() == text_of(other).lower()
     return is_alike and bool(letters_of(script).search(text)) and sureness(own) > _FIRM
 
 
@@ -180,6 +185,9 @@ def _doubt(latin: list[Character]) -> float:
 
 def _is_better(other: list[Character], own: list[Character], script: Script) -> bool:
     if words := [word[0] for word in words_in(text_of(_in_reading_order(own)), script)]:
+        is_stray = text_of(other).isalpha() and len(other) < 3 and not _WESTERN.search(text_of(own))
+        if is_stray and script.name not in _CASED:
+            return False
         listed = sum(len(word) for word in words if len(word) > 2 and is_listed(word, script))
         if listed > len(own) / 2 and sureness(own) > (_LEAST_SURE if listed > 3 else _FIRM):
             return False
@@ -194,6 +202,8 @@ def _is_better(other: list[Character], own: list[Character], script: Script) -> 
             return True
         is_whole = len(other) >= len(own) or sureness(own) < _FIRM
         return is_whole and _doubt(other) < 1 - sureness(own)
+    if text_of(other).isalpha() and any(unicodedata.category(c.text) == "Sc" for c in own):
+        return False
     keeps_signs = all(c.text.isascii() or c.text in text_of(other) or c.confidence < _LEAST_SURE for c in own)
     return keeps_signs and sureness(other) > min(sureness(own), _FIRM) - 0.1
 

@@ -22,6 +22,7 @@ _MIDDLE_ZONE = (0.35, 0.65)  # which the lines above and below never reach
 _PALE = 0.6  # of the way from the palest ink to paper
 _ROUGHEST = 22  # of 255, between the darker and the paler parts of paper
 _CORNER_REACH = 0.65  # of that height
+_SCRAP = 0.25  # of that height: the width of what is left of a letter, and of a space
 _ACCENT_GAP = 0.13  # of that height
 _LEAST_HEIGHT = 0.6  # of that height, for a line with neither ascenders nor descenders
 
@@ -57,7 +58,7 @@ class LinePicture:
         """From -1 for ink to 1 for paper, without rules or other lines, and cut close above and below."""
         grey, all_ink, height = self._grey[0], self.all_ink, len(self.pixels)
         inner = np.s_[self.margin : self.margin + height]
-        own = self._own(all_ink)
+        own = _without_cut_letters(self._own(all_ink), height)
         rows = np.flatnonzero(own.any(axis=1))
         if not len(rows):
             return np.ones(grey[inner].shape, np.float32)
@@ -139,6 +140,19 @@ class LinePicture:
         """Within `pixels`, with what is too pale to count as ink, as tracked changes in colour are."""
         grey, level = self._grey[0][self.margin : self.margin + len(self.pixels)], self._grey[1]
         return np.asarray(grey < level + _PALE * (np.median(grey[::2, ::2]) - level), np.uint8)
+
+
+def _without_cut_letters(own: Mask, height: int) -> Mask:
+    """The edge of the next word, a space away, would be read as a one or a sign."""
+    for side in (own, own[:, ::-1]):
+        shapes = stretches(side)
+        if (
+            len(shapes) > 1
+            and not shapes[0][0]
+            and shapes[0][1] < _SCRAP * height < shapes[1][0] - shapes[0][1]
+        ):
+            side[:, : shapes[0][1]] = 0
+    return own
 
 
 def _clearing(profile: NDArray[np.int_]) -> int:
