@@ -16,6 +16,10 @@ class Script(NamedTuple):
     variants: str = ""  # pairs: another form of a letter, and the one that is written for it
 
 
+def _pairs(forms: str, letters: str) -> str:
+    return " ".join(map("".join, zip(forms, letters, strict=True)))
+
+
 _GREEK_FORMS = "\u00b5μ \u03d0β \u03d1θ \u03d5φ \u03f1ρ"
 LATIN = Script("latin", ("Latin",), "A-Za-z\u00c0-\u024f", "")
 # Of two that share a network, the one with fewer letters comes first.
@@ -24,8 +28,22 @@ SCRIPTS = (
     Script("cyrillic", ("Cyrillic",), "\u0400-\u04ff", "uk be sr mk kk ky mn tg tt", 0.53),
     Script("greek", ("Greek",), "\u0386-\u03ce", "el", 0.53, _GREEK_FORMS),
     Script("polytonic", ("Greek",), "\u0386-\u03ce\u1f00-\u1fff", "", 0.53, _GREEK_FORMS),
-    Script("arabic", ("Arabic", "ara"), "\u0621-\u063a\u0640-\u0652\u0660-\u066c", "ar", 0.7, "یي کك"),
-    Script("persian", ("Arabic", "fas"), "\u0620-\u06ff", "fa ur", 0.7, "يی كک"),
+    Script(
+        "arabic",
+        ("Arabic", "ara"),
+        "\u0621-\u063a\u0640-\u0652\u0660-\u066c",
+        "ar",
+        0.7,
+        "یي کك " + _pairs("۰۱۲۳۴۵۶۷۸۹", "٠١٢٣٤٥٦٧٨٩"),
+    ),
+    Script(
+        "persian",
+        ("Arabic", "fas"),
+        "\u0620-\u06ff",
+        "fa ur",
+        0.7,
+        "يی كک " + _pairs("٠١٢٣٤٥٦٧٨٩", "۰۱۲۳۴۵۶۷۸۹"),
+    ),
     Script("hebrew", ("Hebrew", "heb"), "\u05b0-\u05f2", "he yi", 0.58),
     Script("korean", ("Hangul", "kor"), "\u1100-\u11ff\uac00-\ud7a3", "ko", 0.78),
     Script("thai", ("Thai", "tha"), "\u0e01-\u0e59", "th", 0.55),

@@ -4,6 +4,7 @@
 
 It needs Chromium, the fonts named here, and Debian's libreoffice-l10n-* packages, whose messages are the text.
 Spaces are not counted, since a line may end within a Korean or a Thai word.
+Digits count by their value, since one of the fonts prints Arabic numerals for the western ones.
 """
 
 import gettext
@@ -88,6 +89,7 @@ def wrong_share(path, stated):
     nodes = sorted((*document.furniture, *document.walk()), key=lambda node: node.kind != "header")
     read = "".join((node.marker or "") + block.all_text for node in nodes for block in node.blocks)
     read, stated = ("".join(unicodedata.normalize("NFC", text).split()) for text in (read, stated))
+    read, stated = (re.sub(r"\d", lambda digit: str(int(digit[0])), text) for text in (read, stated))
     return Levenshtein.distance(read, stated) / len(stated)
 
 

@@ -1,4 +1,4 @@
-"""Signs that a scan does not tell apart, but the rest of the page does."""
+"""What one word of a scan leaves open, but the rest of its page tells."""
 
 import re
 from collections import Counter
@@ -9,6 +9,8 @@ from pageloom.reading.builtin.lines import Word
 _AMOUNT = re.compile(r"(\D{0,3}\d{1,3}(?:[.,]?\d{3})*)([.,])(\d\d\D{0,3})")
 _LEAST_AMOUNTS, _LEAST_SHARE = 3, 0.65  # that have the usual decimal mark
 _CERTAIN = 0.9995  # a confidence
+_LEAST_FIGURES, _LEAST_FACTOR = 12, 0.5
+_DOUBTED, _USUAL_SHARE = 0.9, 0.25  # a confidence, and the share of numbers below it on a poor scan
 _COLUMN_REACH = 6  # ems, up and down
 
 
@@ -37,3 +39,13 @@ def even_out_marks(words: Sequence[Word]) -> None:
         if word not in sound or 2 * column.count(mark) > len(column):
             grouping = ",."[mark == ","]
             word.text = re.sub(r"(?<=\d)[.,]", grouping, found[1]) + mark + found[3]
+
+
+def weigh_by_page(words: Sequence[Word]) -> None:
+    """Where strokes have faded, an 8 is read as a 3 with no doubt at all. The other numbers give it away."""
+    figures = [word for word in words if any(map(str.isdigit, word.text))]
+    if len(figures) >= _LEAST_FIGURES:
+        share = sum(word.figures_confidence < _DOUBTED for word in figures) / len(figures)
+        factor = max((share / _USUAL_SHARE) ** 2, _LEAST_FACTOR)
+        for word in figures:
+            word.figures_confidence = max(1 - (1 - word.figures_confidence) * factor, 0)

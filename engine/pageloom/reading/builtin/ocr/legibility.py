@@ -11,7 +11,7 @@ from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import Box, union
 from pageloom.messages import Code
 from pageloom.reading.builtin.lines import Word
-from pageloom.reading.builtin.ocr.conventions import even_out_cedillas, even_out_marks
+from pageloom.reading.builtin.ocr.conventions import even_out_cedillas, even_out_marks, weigh_by_page
 from pageloom.reading.builtin.ocr.line import OcrLine
 
 
@@ -37,5 +37,6 @@ def sift(lines: Sequence[OcrLine]) -> tuple[list[Word], list[Box]]:
             words += line.words
     even_out_marks(words)
     even_out_cedillas(words)
+    weigh_by_page(words)
     areas = cluster(unread, lambda a, b: a.distance(b) < min(a.height, b.height))
     return words, [union(area) for area in areas]

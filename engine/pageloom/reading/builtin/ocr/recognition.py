@@ -22,6 +22,7 @@ from pageloom.scripts import Scripts
 
 _BOLD = 1.22  # times the usual width of a stroke
 _SURE_LEFTOVER = 0.85  # a confidence
+_LABEL_GAP = 2.5  # ems
 _EM = 0.7  # of a line's height
 _SQUARE_LETTERS = re.compile("[\u05dd\u05e1\u3400-\u9fff\u30ed\uac00-\ud7a3]")
 
@@ -102,7 +103,19 @@ def _with_tick_boxes(
             runs.update(line.picture.run for line in own)
     spoilt = {run: quad for run, quad in enumerate(scan.quads) if run in runs and is_level(quad)}
     again = read_lines([scan.picture(quad, run) for run, quad in spoilt.items()], scripts)
-    return [line for line in lines if line.picture.run not in spoilt] + [a for a in again if a.marks] + signs
+    lines = [line for line in lines if line.picture.run not in spoilt] + [a for a in again if a.marks]
+    words = [word for line in lines for word in line.words if not word.angle]
+    for sign in signs:
+        _set_like_its_label(sign.words[0], words)
+    return lines + signs
+
+
+def _set_like_its_label(sign: Word, words: list[Word]) -> None:
+    beside = (word for word in words if word.box.overlap_y(sign.box) > sign.box.height / 3)
+    label = min(beside, key=lambda word: word.box.distance(sign.box), default=None)
+    if label and label.box.distance(sign.box) < _LABEL_GAP * label.size:
+        sign.box = label.box._replace(left=sign.box.left, right=sign.box.right)
+        sign.baseline, sign.size, sign.run = label.baseline, label.size, label.run
 
 
 def _holds_as_letter(word: Word, place: Box) -> bool:

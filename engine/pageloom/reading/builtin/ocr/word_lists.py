@@ -15,6 +15,7 @@ from pageloom_resources import OCR_NETWORKS
 
 _BITS, _PROBES = 15, 7  # for each word
 _LEAST_ODDS, _LEAST_ODDS_TO_DROP = 0.03, 0.15  # of a spelling against the one that was read
+_CLOSE_ODDS, _UNDECIDED = 0.35, 0.45  # of another word, and the confidence that is then left
 _MOST_DOUBTS = 5  # letters in a word whose rivals are tried
 _AS_ARABIC = str.maketrans("یک", "يك")
 VOWEL_POINTS = re.compile("[\u05b0-\u05c7\u064b-\u0652]")
@@ -56,15 +57,18 @@ def respelt(characters: list[Character], script: Script) -> list[Character]:
     result = list(characters)
     for word in words_in(text_of(characters), script) if script.name != "thai" else ():
         own = characters[word.start() : word.end()]
-        if not is_listed(word[0], script):
-            options = (
-                each
-                for each in _other_spellings(own)
-                if text_of(each[1]) and is_listed(text_of(each[1]), script)
-            )
-            own = max(options, key=lambda each: each[0], default=(0, None))[1] or []
-        if own:  # that it is a word is a vote for it
-            result[word.start() : word.end()] = [c._replace(confidence=(1 + c.confidence) / 2) for c in own]
+        is_word = is_listed(word[0], script)
+        others = [
+            each for each in _other_spellings(own) if text_of(each[1]) and is_listed(text_of(each[1]), script)
+        ]
+        odds, other = max(others, key=lambda each: each[0], default=(0, []))
+        if is_word and odds > _CLOSE_ODDS and text_of(other).lower() != word[0].lower():
+            result[word.start()] = own[0]._replace(confidence=min(own[0].confidence, _UNDECIDED))
+        elif is_word or other:  # that it is a word is a vote for it
+            chosen = own if is_word else other
+            result[word.start() : word.end()] = [
+                c._replace(confidence=(1 + c.confidence) / 2) for c in chosen
+            ]
     return [c for c in result if c.text]
 
 
