@@ -86,7 +86,7 @@ def page_of(language, texts, font, rng):
 
 def wrong_share(path, stated):
     document = pageloom.convert(path)
-    nodes = sorted((*document.furniture, *document.walk()), key=lambda node: node.kind != "header")
+    nodes = sorted((*document.furniture, *document.walk()), key=lambda node: node.blocks[0].box.top)
     read = "".join((node.marker or "") + block.all_text for node in nodes for block in node.blocks)
     read, stated = ("".join(unicodedata.normalize("NFC", text).split()) for text in (read, stated))
     read, stated = (re.sub(r"\d", lambda digit: str(int(digit[0])), text) for text in (read, stated))

@@ -145,13 +145,7 @@ class Writer:
 
 @cache
 def _font(path: str) -> tuple[ImageFont.FreeTypeFont, frozenset[str]]:
-    """With the characters that it has. Some Arabic fonts print their own numerals for the western ones."""
-    font, known = (
-        ImageFont.truetype(path, _EM),
-        frozenset(map(chr, pymupdf.Font(fontfile=path).valid_codepoints())),
-    )
-    western, *eastern = (np.asarray(font.getmask(seven)).tolist() for seven in "7٧۷")
-    return font, known - set("0123456789") if western in eastern else known
+    return ImageFont.truetype(path, _EM), frozenset(map(chr, pymupdf.Font(fontfile=path).valid_codepoints()))
 
 
 def printed(
