@@ -64,6 +64,11 @@ def test_latin_words_stay_latin_among_their_look_alikes(tmp_path):
     assert texts(read(scan_of(f"<p>{stated}</p><p>{SENTENCES['ru']}</p>"), tmp_path))[0].startswith(stated)
 
 
+def test_thousands_stay_digits_and_a_company_stays_letters(tmp_path):
+    stated = "Поставщик ООО «Ромашка» получил по договору 25 000 рублей за первый месяц работы."
+    assert texts(read(scan_of(f"<p>{stated}</p><p>{SENTENCES['ru']}</p>"), tmp_path))[0].startswith(stated)
+
+
 def test_two_scripts_on_one_page(tmp_path):
     stated = [" ".join([SENTENCES[language]] * 3) for language in ("he", "ru")]
     document = read(scan_of(paragraph("he", stated[0]) + paragraph("ru", stated[1])), tmp_path)

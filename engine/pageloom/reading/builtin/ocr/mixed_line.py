@@ -23,7 +23,6 @@ _FIRM, _LEAST_SURE = 0.9, 0.7  # confidences: of a letter that stands, and of th
 _CERTAIN = 0.99  # PP-OCR's confidence in Latin print
 _CONCEIT = 5  # times by which PP-OCR doubts less than the other networks, for the same risk
 _WIDEST_STEP = 0.85  # heights of the line's picture, from one Latin letter to the next
-
 _LEFT_TO_RIGHT = re.compile(r"[A-Za-z\d](?:[\x21-\x7e\d\u066b\u066c]*[A-Za-z\d])?")
 _LOOK_ALIKES = str.maketrans(
     "АВЕЗІЈКМНОРСТУХЅаеіјорсухѕбгпитмкнвьΑΒΕΖΗΙΚΜΝΟΡΤΥΧοινκυραχ",
@@ -222,7 +221,8 @@ def _settle_twins(tokens: list[_Token], script: Script) -> None:
     }
     for index, token in enumerate(tokens):
         is_company = texts[index] == "000" and not (index and texts[index - 1][-1:].isdigit())
-        if is_company and letters_of(script).match("О"):  # the Russian for "Ltd"
+        is_named = re.match('[«"“]|[А-Я][а-я]', "".join(texts[index + 1 : index + 2]))
+        if is_company and is_named and letters_of(script).match("О"):  # the Russian for "Ltd"
             token.characters = [c._replace(text="О") for c in token.characters]
         if not token.twin:
             continue
