@@ -17,6 +17,7 @@ _SCALE = 2.0  # pixels to a point
 _THICKEST = 5.0  # points, of a rule
 _DASH, _DASH_GAP, _SHORTEST_DASHED = 3.0, 3.5, 80  # points
 _LONGEST_STEM, _MEETING = 22.0, 2.0  # points
+_BLUR = 0.05  # ems by which the edge of a word's last stem lies outside its box
 _RIM = 0.015  # of the shorter side
 _LEAST_FILL = 0.2  # of its bounds, for a figure that reaches the rim
 _CONTRAST = 28  # of 255
@@ -35,7 +36,7 @@ def pixel_ink(visible_page: VisiblePage, area: Box) -> Ink:
         _paint(text, box.grown(0.2 * word.size), scale)
         if not word.angle:
             top, bottom = top + 0.02 * word.size, word.baseline - area.top + 0.06 * word.size
-        _paint(cores, Box(left, top, right, bottom), scale)
+        _paint(cores, Box(left, top, right, bottom).widened(_BLUR * word.size, 0), scale)
     for box in visible_page.unread:
         _paint(text, box.moved(-area.left, -area.top), scale)
         _paint(cores, box.moved(-area.left, -area.top), scale)

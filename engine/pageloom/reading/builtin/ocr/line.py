@@ -205,9 +205,12 @@ def _word_extents(
     extents = []
     for group, spaced in groups:
         first, last = group[0].x * width, group[-1].x * width
-        half = (0.5 if CJK.match(group[0].text) else 0.4) * size
-        touched = [(a, b) for a, b in shapes if a < last + 0.15 * size and b > first - 0.15 * size]
-        left, right = (touched[0][0], touched[-1][1]) if touched and half < 0.5 * size else (0, width)
+        is_square = bool(CJK.match(group[0].text))
+        half = (0.5 if is_square or has_all_spaces else 0.4) * size
+        # A Korean syllable ends in a stem of its own, far from its middle.
+        reach = (0.15 if not has_all_spaces else 0.3 if len(group) > 1 else 0.4) * size
+        touched = [(a, b) for a, b in shapes if a < last + reach and b > first - reach]
+        left, right = (touched[0][0], touched[-1][1]) if touched and not is_square else (0, width)
         start = min(max(left, first - half, 0), width - 1)
         extents.append((group, spaced, start, max(min(right, last + half, width), start + 1)))
     return extents

@@ -60,8 +60,13 @@ def read_mixed(picture: LinePicture, script: Script) -> list[Character]:
         own = evenly_cased(respelt(_in_reading_order(token.characters), script))
         # A vote of several networks never gets as high as one network does.
         own = [c if c.text.isascii() or not c.text.isdigit() else confirmed([c])[0] for c in own]
-        inset = min((token.right - token.left) / 2, 0.2 * len(picture.pixels))
-        places = np.linspace(token.left + inset, token.right - inset, len(own)) / width
+        inset = min((token.right - token.left) / 2, 0.2 * len(picture.isolated))
+        ends = (
+            (token.left + inset, token.right - inset)
+            if len(own) > 1
+            else ((token.left + token.right) / 2,) * 2
+        )
+        places = np.linspace(*ends, len(own)) / width
         line += [c._replace(x=x) for c, x in zip(own, places.tolist(), strict=True)]
         line.append(Character(" ", token.right / width, 1.0))
     return line[:-1]
