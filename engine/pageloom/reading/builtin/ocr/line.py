@@ -72,10 +72,8 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
     em, base = round(size * unit_y, 2), box.top + baseline * unit_y
     is_italic = not (CJK.search(text) or (script and script.body)) and leans(ink, text)
     is_joined = script and script.name in JOINED
-    words, underlines = (
-        [],
-        [] if is_joined and direction(text) == "R" else underlined_stretches(picture, size, baseline),
-    )
+    underlines = [] if is_joined and direction(text) == "R" else underlined_stretches(picture, size, baseline)
+    words = []
     stroke = 2 * int(ink.sum()) / max(outline, 1) / size
     indices, marked = set[int](), ink
     if not is_joined and stroke < _BLOTTED:
@@ -96,9 +94,7 @@ def described(picture: LinePicture, characters: list[Character], script: Script 
         place = Box(
             box.left + left * unit_x, base - ASCENT * em, box.left + right * unit_x, base + DESCENT * em
         )
-        word = Word(
-            "".join(c.text for c in group), place, base, em, reader=OCR, spaced=spaced, run=picture.run
-        )
+        word = Word(text_of(group), place, base, em, reader=OCR, spaced=spaced, run=picture.run)
         # How many dots a leader has is of no concern.
         meant = group[: len(re.sub(r"(?<=[^\W\d])\.$|[.…]*…[.…]*$|\.{2,}$", "", word.text))]
         word.confidence = min((c.confidence for c in meant if c.text != "…"), default=1.0)

@@ -162,9 +162,10 @@ def _extent(token: _Token, start: int, end: int, picture: LinePicture) -> tuple[
 
 def _read_part(picture: LinePicture, left: int, right: int, is_backwards: bool) -> list[Character]:
     """Alone, since unknown letters put PP-OCR off those beside them. Nothing if it skips any."""
-    found = [c for c in recognise(picture.part(left, right)) if c.text != " "]
+    part = picture.part(left, right)
+    found = [c for c in recognise(part) if c.text != " "]
     text, height = text_of(found), len(picture.pixels)
-    places = np.array([0, *(c.x for c in found), 1]) * picture.part(left, right).shape[1]
+    places = np.array([0, *(c.x for c in found), 1]) * part.shape[1]
     is_western = _WESTERN.search(text) and not any(c.isalpha() and not c.isascii() for c in text)
     if not is_western or np.diff(places).max() > _WIDEST_STEP * height:
         return []

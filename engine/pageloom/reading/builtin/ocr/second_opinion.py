@@ -88,7 +88,8 @@ def _better(
     our_text, their_text = text_of(ours), text_of(theirs)
     if our_text == their_text:
         return confirmed(ours)
-    is_sure = min((c.confidence for c in theirs), default=0) > _SURE
+    least, their_least = (min((c.confidence for c in each), default=0) for each in (ours, theirs))
+    is_sure = their_least > _SURE
     if any(map(str.isdigit, our_text)):
         if _FIGURES.findall(our_text) == _FIGURES.findall(their_text):
             is_amount = re.search(r"\$[\d,]+\.\d\d", their_text) and our_text == their_text.replace("$", "S")
@@ -99,7 +100,6 @@ def _better(
     letters = [text.strip(".,;:!?()\"'“”‘’") for text in (our_text, their_text)]
     if has_accents and _bare(our_text) == _bare(their_text) and not their_text.isascii():
         return ours if _is_spelt_well(letters[0]) and len(letters[0]) > 3 else _with_accents(ours, theirs)
-    least, their_least = (min((c.confidence for c in each), default=0) for each in (ours, theirs))
     if has_accents and least < _SURE and their_least > _VERY_SURE and abs(len(ours) - len(theirs)) < 2:
         return _in_place_of(ours, theirs)
     is_near = len(letters[1]) > 2 and abs(len(ours) - len(theirs)) < 2 and letters[1].isascii()
