@@ -20,6 +20,7 @@ from pageloom.errors import (
     PasswordError,
     UsageError,
 )
+from pageloom.export_options import ExportOptions
 
 if TYPE_CHECKING:
     from pageloom.jobs.api import convert, save, to_json, to_markdown
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Block",
     "Document",
+    "ExportOptions",
     "Finding",
     "FindingKind",
     "InputError",

@@ -1,11 +1,13 @@
-"""The choice of formats and of a folder for them."""
+"""The choice of formats, of how they are written, and of a folder for them."""
+
+from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from pageloom.export.formats import FORMATS
 from pageloom_desktop.dialogs import pickers
 from pageloom_desktop.services.preferences import Delivery
-from pageloom_desktop.widgets.building import column, configured
+from pageloom_desktop.widgets.building import choice, column, configured, row
 from pageloom_desktop.widgets.plain import label
 from pageloom_desktop.words import format_names
 
@@ -19,12 +21,33 @@ class DeliveryForm(QWidget):
                 QCheckBox(f"{text} ({FORMATS[name].suffix})"), checked=name in last.formats
             )
             grid.addWidget(self.boxes[name], index % 4, index // 4)
+        self._options = last.options
+        looks = {"source": self.tr("Like the original"), "plain": self.tr("Plain styles")}
+        self.word_styles = choice(self.tr("Look of the Word file"), looks, last.options.word_styles)
+        self.pdf_a = configured(
+            QCheckBox(self.tr("Write the PDF as PDF/A, for archives")), checked=last.options.pdf_a
+        )
+        look = label(self.word_styles.accessibleName())
+        self.only_with("docx", look, self.word_styles)
+        self.only_with("pdf", self.pdf_a)
+        self.option_rows = column(row(look, self.word_styles, grows=self.word_styles), self.pdf_a)
         self.folder = pickers.PathField(self.tr("Save in"), pickers.folder, str(last.folder))
         self.setLayout(
             column(
-                label(self.tr("Formats"), "heading"), grid, label(self.tr("Save in"), "heading"), self.folder
+                label(self.tr("Formats"), "heading"),
+                grid,
+                label(self.tr("Options"), "heading"),
+                self.option_rows,
+                label(self.tr("Save in"), "heading"),
+                self.folder,
             )
         )
+
+    def only_with(self, name: str, *widgets: QWidget) -> None:
+        """They can be used only while that format is ticked."""
+        for widget in widgets:
+            widget.setEnabled(self.boxes[name].isChecked())
+            self.boxes[name].toggled.connect(widget.setEnabled)
 
     @property
     def problem(self) -> str:
@@ -35,4 +58,8 @@ class DeliveryForm(QWidget):
     @property
     def delivery(self) -> Delivery:
         assert self.folder.path
-        return Delivery(self.folder.path, tuple(name for name, box in self.boxes.items() if box.isChecked()))
+        formats = tuple(name for name, box in self.boxes.items() if box.isChecked())
+        options = replace(
+            self._options, word_styles=self.word_styles.currentData(), pdf_a=self.pdf_a.isChecked()
+        )
+        return Delivery(self.folder.path, formats, options)

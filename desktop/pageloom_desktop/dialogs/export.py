@@ -59,7 +59,7 @@ class ExportDialog(Dialog):
             for e in self._entries
         )
         self._waiting.extend(zip(self._entries, kept_apart(list(jobs)), strict=True))
-        self._request = Request(formats=delivery.formats, reads=False)
+        self._request = Request(formats=delivery.formats, reads=False, options=delivery.options)
         self.form.setEnabled(False)
         self.main_button.setEnabled(False)
         self._progress.setRange(0, 0 if is_single else len(self._entries))

@@ -11,7 +11,7 @@ from pageloom_desktop.dialogs import pickers
 from pageloom_desktop.dialogs.base import Dialog
 from pageloom_desktop.services.language import LANGUAGES
 from pageloom_desktop.services.workspace import Workspace
-from pageloom_desktop.widgets.building import configured
+from pageloom_desktop.widgets.building import choice, configured
 from pageloom_desktop.widgets.plain import label
 from pageloom_desktop.words import sentence
 
@@ -65,6 +65,12 @@ class SettingsDialog(Dialog):
             accessibleName=self.tr("Languages of scans"),
         )
         self._form.addRow(self.scan_languages.accessibleName(), self.scan_languages)
+        marks = {
+            "auto": self.tr("Ask me"),
+            "point": self.tr("A point, as in 1,234.50"),
+            "comma": self.tr("A comma, as in 1.234,50"),
+        }
+        self.decimal_mark = self._choice(self.tr("Decimal mark, if unclear"), marks, preferences.decimal_mark)
         self._section(self.tr("Your own model folders or servers"))
         self.sources = {}
         for name, title in (
@@ -91,11 +97,7 @@ class SettingsDialog(Dialog):
         self._form.addRow(heading)
 
     def _choice(self, title: str, options: dict[str, str], current: str) -> QComboBox:
-        box = configured(QComboBox(), accessibleName=title)
-        for value, text in options.items():
-            box.addItem(text, value)
-        box.setCurrentIndex(max(box.findData(current), 0))
-        self._form.addRow(title, box)
+        self._form.addRow(title, box := choice(title, options, current))
         return box
 
     def accept(self) -> None:
@@ -109,10 +111,10 @@ class SettingsDialog(Dialog):
                 )
                 return
             values[name] = str(field.path or field.text) or None
-        for choice, wish, source, name in _DEMANDS:
-            if values[choice] == wish and not (values[source] or store.manifests(name)):
+        for option, wish, source, name in _DEMANDS:
+            if values[option] == wish and not (values[source] or store.manifests(name)):
                 self.object_to(self.tr("That model is not installed. Get it under Edit > Models first."))
-                self.choices[choice].setFocus()
+                self.choices[option].setFocus()
                 return
         try:
             models = Models(**values, languages=self.scan_languages.text().strip() or None)
@@ -122,6 +124,7 @@ class SettingsDialog(Dialog):
             return
         workspace, preferences = self._workspace, self._workspace.preferences
         look = self.language.currentData(), self.theme.currentData()
+        preferences.store("decimal_mark", self.decimal_mark.currentData())
         super().accept()
         if models != preferences.models:
             preferences.models = models

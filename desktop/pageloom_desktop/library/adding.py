@@ -68,7 +68,10 @@ class Adding(QObject):
             self._workspace.watcher.start(folder, delivery)
         else:
             self._workspace.filing.add(
-                lambda: plan([folder], delivery.folder), delivery.formats, self._report
+                lambda: plan([folder], delivery.folder),
+                delivery.formats,
+                self._report,
+                options=delivery.options,
             )
 
     def _import(self, result: Path, original: Path | None) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QObject, QTimer, Signal
 from sqlite_utils import Database
 
+from pageloom.export_options import USUAL_OPTIONS, ExportOptions
 from pageloom.jobs.files.inputs import Job
 from pageloom.jobs.intake import Intake, enqueue
 from pageloom.jobs.library_queue import LibraryQueue
@@ -59,13 +60,14 @@ class Filing(QObject):
         formats: Sequence[str] = (),
         done: Callable[[Intake], object] = lambda intake: None,
         only_new: bool = False,
+        options: ExportOptions = USUAL_OPTIONS,
     ) -> None:
         def added(taken: Intake | None) -> None:
             intake = taken or Intake()
             self.passed_over |= {outcome.source: outcome for outcome in intake.passed_over}
             done(intake)
 
-        self._in_background(lambda db: enqueue(Entries(db), find_jobs(), formats, only_new), added)
+        self._in_background(lambda db: enqueue(Entries(db), find_jobs(), formats, only_new, options), added)
 
     def remove(self, entries: Sequence[int]) -> None:
         self.queue.withdraw(entries, lambda: self._in_background(lambda db: Entries(db).remove(*entries)))

@@ -1,5 +1,6 @@
 """The user's settings, in a file beside the library."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -7,16 +8,18 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
 from pageloom.export.formats import FORMATS
+from pageloom.export_options import DECIMAL_MARKS, USUAL_OPTIONS, WORD_STYLES, ExportOptions
 from pageloom.home import home_folder
 from pageloom.jobs.request import CHOICES, Models
 
 
 @dataclass(frozen=True)
 class Delivery:
-    """Where results go, and in which formats."""
+    """Where results go, in which formats, and how those are written."""
 
     folder: Path
     formats: tuple[str, ...]
+    options: ExportOptions = USUAL_OPTIONS
 
 
 class Preferences:
@@ -29,6 +32,9 @@ class Preferences:
 
     def text(self, key: str, default: str = "") -> str:
         return str(self._settings.value(key, default, str))
+
+    def _choice(self, key: str, choices: Collection[str], default: str) -> str:
+        return self.text(key) if self.text(key) in choices else default
 
     def layout(self, name: str) -> QByteArray:
         stored = self._settings.value(f"layout/{name}")
@@ -47,6 +53,10 @@ class Preferences:
         return self.text("language", "system")
 
     @property
+    def decimal_mark(self) -> str:
+        return self._choice("decimal_mark", DECIMAL_MARKS, USUAL_OPTIONS.decimal_mark)
+
+    @property
     def models(self) -> Models:
         stored = {name: self.text(f"models/{name}") for name in asdict(Models())}
         return Models(
@@ -61,10 +71,16 @@ class Preferences:
     def delivery(self, purpose: str = "export") -> Delivery:
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         formats = tuple(name for name in self.text(f"{purpose}/formats").split() if name in FORMATS)
-        return Delivery(
-            Path(self.text(f"{purpose}/folder") or Path(documents) / "Pageloom"), formats or ("docx",)
+        options = ExportOptions(
+            self._choice(f"{purpose}/word_styles", WORD_STYLES, USUAL_OPTIONS.word_styles),
+            self.decimal_mark,
+            bool(self.text(f"{purpose}/pdf_a")),
         )
+        folder = Path(self.text(f"{purpose}/folder") or Path(documents) / "Pageloom")
+        return Delivery(folder, formats or ("docx",), options)
 
     def set_delivery(self, delivery: Delivery, purpose: str = "export") -> None:
         self.store(f"{purpose}/folder", str(delivery.folder))
         self.store(f"{purpose}/formats", " ".join(delivery.formats))
+        self.store(f"{purpose}/word_styles", delivery.options.word_styles)
+        self.store(f"{purpose}/pdf_a", "yes" * delivery.options.pdf_a)

@@ -40,5 +40,11 @@ class Watcher(QObject):
 
     def _poll(self) -> None:
         if self._arrivals:
-            formats = self._preferences.delivery("watch").formats
-            self._filing.add(self._arrivals.poll, formats, lambda intake: self._timer.start(), only_new=True)
+            delivery = self._preferences.delivery("watch")
+            self._filing.add(
+                self._arrivals.poll,
+                delivery.formats,
+                lambda intake: self._timer.start(),
+                only_new=True,
+                options=delivery.options,
+            )

@@ -1,13 +1,14 @@
 """Shorthand for putting widgets together."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLayout,
@@ -75,6 +76,15 @@ def button(text: str, pressed: Callable[[], object], primary: bool = False) -> Q
     made = QPushButton(text, autoDefault=False)
     made.setProperty("role", "primary" * primary)
     made.clicked.connect(lambda: pressed())
+    return made
+
+
+def choice(name: str, texts: Mapping[str, str], current: str) -> QComboBox:
+    """`texts` says what to show for each value."""
+    made = configured(QComboBox(), accessibleName=name)
+    for value, text in texts.items():
+        made.addItem(text, value)
+    made.setCurrentIndex(max(made.findData(current), 0))
     return made
 
 

@@ -8,6 +8,7 @@ import click
 
 from pageloom.errors import PageloomError, UsageError
 from pageloom.export.formats import FORMATS, parse_formats
+from pageloom.export_options import DECIMAL_MARKS, USUAL_OPTIONS, WORD_STYLES, ExportOptions
 from pageloom.jobs.page_ranges import PageRanges
 from pageloom.jobs.request import CHOICES, PATIENCE, Models, Request
 
@@ -56,6 +57,19 @@ writing_options = _together(
     click.option("--to", "formats", metavar="LIST", default="md", help=f"Any of {','.join(FORMATS)}."),
     password_option,
     click.option("--overwrite", is_flag=True, help="Also replace files that are not ours, or were changed."),
+    click.option(
+        "--word-styles",
+        type=click.Choice(WORD_STYLES),
+        default=USUAL_OPTIONS.word_styles,
+        help="Whether a Word file looks like its source, or has plain styles.",
+    ),
+    click.option(
+        "--decimal-mark",
+        type=click.Choice(tuple(DECIMAL_MARKS)),
+        default=USUAL_OPTIONS.decimal_mark,
+        help="For Excel, where a document cannot tell 1,234 from 1.234.",
+    ),
+    click.option("--pdf-a", is_flag=True, help="Write the searchable PDF as PDF/A-2b, for archives."),
 )
 reading_options = _together(
     click.option("--pages", metavar="RANGES", help="Only these pages, such as 1-5,9."),
@@ -83,9 +97,13 @@ model_options = _together(
 )
 
 
+def _taken(options: dict[str, Any], kind: type[Models | ExportOptions]) -> dict[str, Any]:
+    return {name: options.pop(name) for name in kind.__dataclass_fields__ if name in options}
+
+
 def request_from(options: dict[str, Any]) -> Request:
-    models = Models(**{name: options.pop(name) for name in Models.__dataclass_fields__ if name in options})
+    models, export = Models(**_taken(options, Models)), ExportOptions(**_taken(options, ExportOptions))
     pages = options.pop("pages", None)
     selection = PageRanges() if pages is None else PageRanges.parse(pages)
     formats = parse_formats(options.pop("formats")) if "formats" in options else ()
-    return Request(models, formats, selection, **options)
+    return Request(models, formats, selection, options=export, **options)

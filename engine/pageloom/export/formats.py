@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pageloom.document.model.tree import Document, printable
 from pageloom.errors import UsageError
+from pageloom.export_options import USUAL_OPTIONS, ExportOptions
 from pageloom.messages import Code
 
 PICTURE_FOLDER_SUFFIX = "_pictures"
@@ -38,6 +39,7 @@ class Setting:
 
     picture_folder: str = ""
     password: str | None = field(default=None, repr=False)
+    options: ExportOptions = USUAL_OPTIONS
 
 
 def parse_formats(text: str) -> tuple[str, ...]:
@@ -66,7 +68,11 @@ def render(document: Document, name: str, setting: Setting) -> bytes:
 
 
 def render_files(
-    document: Document, base: Path, formats: Sequence[str], password: str | None = None
+    document: Document,
+    base: Path,
+    formats: Sequence[str],
+    password: str | None = None,
+    options: ExportOptions = USUAL_OPTIONS,
 ) -> dict[Path, bytes]:
     """Pictures come first, so that no file is ever written before one that it refers to."""
     folder = picture_folder(base.name)
@@ -76,5 +82,5 @@ def render_files(
         base.parent / folder / name: document.pictures[name] for node in linked if (name := node.picture)
     }
     for name, path in zip(formats, output_paths(base, formats), strict=True):
-        files[path] = render(document, name, Setting(folder, password))
+        files[path] = render(document, name, Setting(folder, password, options))
     return files

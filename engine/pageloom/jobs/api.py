@@ -16,6 +16,7 @@ from pageloom.export.formats import (
     render,
     render_files,
 )
+from pageloom.export_options import USUAL_OPTIONS, ExportOptions
 from pageloom.jobs import pipeline
 from pageloom.jobs.files.inputs import Job
 from pageloom.jobs.files.publish import free_base, publish
@@ -97,6 +98,7 @@ def save(
     *,
     overwrite: bool = False,
     password: str | None = None,
+    options: ExportOptions = USUAL_OPTIONS,
 ) -> list[Path]:
     """Write the document and its pictures as the command line does, and return the main files."""
     check_type("document", document, Document, "a pageloom.Document")
@@ -104,9 +106,10 @@ def save(
     check_type("formats", formats, Iterable, "text or a list of names")
     check_type("overwrite", overwrite, bool | int, "True or False")
     check_type("password", password, str | None, "text")
+    check_type("options", options, ExportOptions, "a pageloom.ExportOptions")
     names = parse_formats(formats if isinstance(formats, str) else ",".join(map(str, formats)))
     with open_library() as db:
         record = OutputRecord(db, document.origin, [page.number for page in document.pages])
         base = free_base(Path(folder) / document.origin.path.stem, record, overwrite)
-        publish(render_files(document, base, names, password), record, overwrite)
+        publish(render_files(document, base, names, password, options), record, overwrite)
     return output_paths(base, names)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from pageloom.export_options import USUAL_OPTIONS, ExportOptions
 from pageloom.jobs.files.inputs import Job
 from pageloom.jobs.outcomes import Outcome
 from pageloom.library.database import writing
@@ -18,7 +19,11 @@ class Intake:
 
 
 def enqueue(
-    entries: Entries, jobs: Sequence[Job], formats: Sequence[str] = (), only_new: bool = False
+    entries: Entries,
+    jobs: Sequence[Job],
+    formats: Sequence[str] = (),
+    only_new: bool = False,
+    options: ExportOptions = USUAL_OPTIONS,
 ) -> Intake:
     """With `formats`, each is exported once it is read. A file that is there already is not added twice."""
     intake = Intake()
@@ -26,7 +31,7 @@ def enqueue(
         if passed_over := job.passed_over:
             intake.passed_over.append(passed_over)
             continue
-        export = AutoExport(job.base.absolute(), tuple(formats)) if formats else None
+        export = AutoExport(job.base.absolute(), tuple(formats), options) if formats else None
         path, result = full_path(job.source), job.result and full_path(job.result)
         with writing(entries.db):
             known = entries.for_file(path, result)

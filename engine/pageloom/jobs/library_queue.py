@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Protocol
 
 from pageloom.errors import CancelledError, PasswordError, message_of
+from pageloom.export_options import USUAL_OPTIONS
 from pageloom.jobs.batch import Report, submit
 from pageloom.jobs.files.inputs import Job
 from pageloom.jobs.pool import Pool
@@ -166,6 +167,7 @@ class LibraryQueue:
             keep=True,
             again=entry.queue.due is Due.EVERYTHING,
             reads=entry.reading is None or entry.queue.due is not Due.NOTHING,
+            options=export.options if export else USUAL_OPTIONS,
         )
 
     def _hear(self, entry: int, report: Report) -> None:

@@ -31,7 +31,7 @@ def convert(job: Job, request: Request, tools: Tools, ask: Ask, db: Database) ->
         document = make_document(job, request, tools, ask, store)
         record = store.outputs(document.origin, [page.number for page in document.pages])
         base = free_base(job.base, record, request.overwrite)
-        files = render_files(document, base, request.formats, request.password)
+        files = render_files(document, base, request.formats, request.password, request.options)
         publish(files, record, request.overwrite)
         return store.outcome(document, base, files)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pageloom.errors import UsageError, check_type
 from pageloom.export.formats import FORMATS, check_formats
+from pageloom.export_options import USUAL_OPTIONS, ExportOptions
 from pageloom.home import models_folder
 from pageloom.inference.addresses import host_of, is_address
 from pageloom.inference.roles import OVIS, POPO, ROLES, SUMMARY
@@ -94,6 +95,7 @@ class Request:
     again: bool = False
     timeout: float = PATIENCE
     reads: bool = True  # otherwise the library's reading is written as it is
+    options: ExportOptions = USUAL_OPTIONS
 
     def __post_init__(self) -> None:
         if self.formats or not self.keep:

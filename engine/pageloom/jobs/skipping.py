@@ -30,7 +30,7 @@ def record_for(
     writer = tools.summary_writer.model.identity if tools.summary_writer and request.wants_summaries else ""
     corrections = encode([EditRecord.of(edit) for edit in edits])
     facts = (code, sha256, tools.provenance, writer, request.formats, request.pages, corrections, kept)
-    return ConversionRecord(job.source, job.base, content_hash(repr(facts).encode()))
+    return ConversionRecord(job.source, job.base, content_hash(repr((*facts, request.options)).encode()))
 
 
 def remember(

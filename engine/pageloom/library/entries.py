@@ -15,6 +15,7 @@ from pageloom.library.database import empty_log, writing
 from pageloom.library.documents import StoredDocument, erase_leftovers, provenance_from
 from pageloom.library.entry import AutoExport, Due, Entry, KeptReading, QueueState, State
 from pageloom.library.records.base import decode, encode
+from pageloom.library.records.export_options import ExportOptionsRecord
 from pageloom.library.records.findings import MessageRecord
 from pageloom.messages import Code, Message
 
@@ -90,7 +91,8 @@ class Entries:
         self._update(entry, findings=count)
 
     def set_auto_export(self, entry: int, export: AutoExport) -> None:
-        self._update(entry, output=export.base, formats=" ".join(export.formats))
+        options = encode(ExportOptionsRecord.of(export.options))
+        self._update(entry, output=export.base, formats=" ".join(export.formats), export_options=options)
 
     def set_due(self, entry: int, due: Due, reader: str | None) -> None:
         """Pages that were under way count only towards filling gaps. The caller erases them."""
@@ -193,6 +195,11 @@ def _reading(row: dict[str, Any]) -> KeptReading:
     )
 
 
+def _auto_export(row: dict[str, Any]) -> AutoExport:
+    options = decode(row["export_options"], ExportOptionsRecord).value()
+    return AutoExport(_path(row["output"]), tuple(row["formats"].split()), options)
+
+
 def _entry(row: dict[str, Any]) -> Entry:
     error = decode(row["error"], MessageRecord).value() if row["error"] else None
     return Entry(
@@ -203,9 +210,7 @@ def _entry(row: dict[str, Any]) -> Entry:
             State(row["state"]), error, Due(row["due"]), row["reader"], row["pending"], row["pages_done"]
         ),
         reading=_reading(row) if row["reading"] else None,
-        auto_export=AutoExport(_path(row["output"]), tuple(row["formats"].split()))
-        if row["output"]
-        else None,
+        auto_export=_auto_export(row) if row["output"] else None,
         sha256=row["sha256"],
         result=_path(row["result"]) if row["result"] else None,
         page_count=row["page_count"],

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pageloom.document.model.provenance import Provenance
 from pageloom.document.model.tree import printable
+from pageloom.export_options import USUAL_OPTIONS, ExportOptions
 from pageloom.messages import Message
 
 
@@ -54,6 +55,7 @@ class AutoExport:
 
     base: Path  # the folder and the stem
     formats: tuple[str, ...]
+    options: ExportOptions = USUAL_OPTIONS
 
 
 @dataclass(frozen=True)

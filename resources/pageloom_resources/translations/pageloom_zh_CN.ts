@@ -204,12 +204,32 @@
 <context>
     <name>DeliveryForm</name>
     <message>
+        <source>Like the original</source>
+        <translation>与原件一致</translation>
+    </message>
+    <message>
+        <source>Plain styles</source>
+        <translation>朴素样式</translation>
+    </message>
+    <message>
+        <source>Look of the Word file</source>
+        <translation>Word 文件的外观</translation>
+    </message>
+    <message>
+        <source>Write the PDF as PDF/A, for archives</source>
+        <translation>将 PDF 保存为 PDF/A，用于归档</translation>
+    </message>
+    <message>
         <source>Save in</source>
         <translation>保存到</translation>
     </message>
     <message>
         <source>Formats</source>
         <translation>格式</translation>
+    </message>
+    <message>
+        <source>Options</source>
+        <translation>选项</translation>
     </message>
     <message>
         <source>Choose at least one format.</source>
@@ -2195,6 +2215,22 @@
     <message>
         <source>Languages of scans</source>
         <translation>扫描件的语言</translation>
+    </message>
+    <message>
+        <source>Ask me</source>
+        <translation>询问我</translation>
+    </message>
+    <message>
+        <source>A point, as in 1,234.50</source>
+        <translation>点，如 1,234.50</translation>
+    </message>
+    <message>
+        <source>A comma, as in 1.234,50</source>
+        <translation>逗号，如 1.234,50</translation>
+    </message>
+    <message>
+        <source>Decimal mark, if unclear</source>
+        <translation>小数点不明确时</translation>
     </message>
     <message>
         <source>Your own model folders or servers</source>

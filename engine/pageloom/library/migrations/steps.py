@@ -76,6 +76,11 @@ def format_3(db: Database) -> None:
     to_format_3.upgrade(db)
 
 
+@migrations()
+def format_3_export_options(db: Database) -> None:
+    db.execute("ALTER TABLE entries ADD COLUMN export_options TEXT NOT NULL DEFAULT '{}'")
+
+
 def _version(db: Database) -> int:
     return int(db.execute("PRAGMA user_version").fetchone()[0])
 
