@@ -1,4 +1,4 @@
-"""Rewrites the generated resources: the sample document, the JSON schema and the translations."""
+"""Rewrites the generated resources: the sample, the JSON schema, a font, colour profiles and translations."""
 
 import json
 import subprocess
@@ -7,10 +7,12 @@ import tempfile
 from pathlib import Path
 
 import pymupdf
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 from pageloom.export.json import schema_text
 from pageloom.messages import Code
-from pageloom_resources import SAMPLE, SCHEMA, TRANSLATIONS
+from pageloom_resources import CMYK_PROFILE, GLYPHLESS_FONT, SAMPLE, SCHEMA, SRGB_PROFILE, TRANSLATIONS
 
 LEFT, RIGHT, TOP, BOTTOM = 72, 523, 90, 770
 SIZE, LEADING, ROW = 11, 15, 22
@@ -130,6 +132,38 @@ def sample() -> pymupdf.Document:
     return page.pdf
 
 
+def write_glyphless_font() -> None:
+    """For invisible text. A line without area spans its glyph, by which some viewers measure a selection."""
+    width, top, bottom, names = 500, 800, -200, [".notdef", "blank"]
+    pen = TTGlyphPen(None)
+    pen.moveTo((0, bottom))
+    pen.lineTo((width, top))
+    pen.closePath()
+    builder = FontBuilder(top - bottom, isTTF=True)
+    builder.font.recalcTimestamp = False
+    builder.updateHead(created=0, modified=0)
+    builder.setupGlyphOrder(names)
+    builder.setupCharacterMap({ord(" "): "blank"})
+    builder.setupGlyf({".notdef": TTGlyphPen(None).glyph(), "blank": pen.glyph()})
+    builder.setupHorizontalMetrics(dict.fromkeys(names, (width, 0)))
+    builder.setupHorizontalHeader(ascent=top, descent=bottom)
+    builder.setupNameTable({"familyName": "PageloomText", "styleName": "Regular", "psName": "PageloomText"})
+    builder.setupOS2(fsType=0, usWinAscent=top, usWinDescent=-bottom)
+    builder.setupPost()
+    builder.save(GLYPHLESS_FONT)
+
+
+def write_color_profiles(scratch: Path) -> None:
+    """Those with which MuPDF shows colours. It gives them out only inside a Photoshop file."""
+    for space, file in ((pymupdf.csRGB, SRGB_PROFILE), (pymupdf.csCMYK, CMYK_PROFILE)):
+        pymupdf.Pixmap(space, (0, 0, 1, 1), False).save(scratch / "blank.psd")
+        data = (scratch / "blank.psd").read_bytes()
+        profile = data[
+            data.index(b"acsp") - 36 :
+        ]  # its signature follows 36 bytes, which start with its length
+        file.write_bytes(profile[: int.from_bytes(profile[:4])])
+
+
 def update_translations(scratch: Path) -> None:
     """Adds the window's and the engine's new texts to each .ts file, and compiles the translations."""
     tools, window = Path(sysconfig.get_path("scripts")), Path(__file__).parents[1] / "desktop"
@@ -146,5 +180,7 @@ def update_translations(scratch: Path) -> None:
 if __name__ == "__main__":
     sample().save(SAMPLE, garbage=4, deflate=True, no_new_id=True)
     SCHEMA.write_text(schema_text(), encoding="utf-8")
+    write_glyphless_font()
     with tempfile.TemporaryDirectory() as temporary:
+        write_color_profiles(Path(temporary))
         update_translations(Path(temporary))

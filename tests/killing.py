@@ -95,7 +95,7 @@ def kill_repeatedly(folder, home, kills):
         Counter(),
         0,
     )
-    context.set_forkserver_preload([__name__, "pageloom.export.docx.writer", "pageloom.export.pdf"])
+    context.set_forkserver_preload([__name__, "pageloom.export.docx.writer", "pageloom.export.pdf.writer"])
     for number in range(kills):
         activity = (convert_afresh, edit, export, convert)[number % 4]
         ours, theirs = context.Pipe(duplex=False)

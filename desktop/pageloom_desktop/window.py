@@ -127,7 +127,7 @@ class MainWindow(QMainWindow):
             dialog.open()
 
     def _report_export(self, outcomes: list[Outcome]) -> None:
-        if any(outcome.status is Status.FAILED for outcome in outcomes):
+        if any(outcome.status is Status.FAILED or outcome.format_notes for outcome in outcomes):
             ReportDialog(self, outcomes).open()
             return
         folder = self.workspace.preferences.delivery().folder
@@ -136,7 +136,7 @@ class MainWindow(QMainWindow):
 
     def show_report(self) -> None:
         outcomes = [
-            *map(outcome_of, self.workspace.entries.all()),
+            *(outcome_of(e, self.workspace.queue.outcomes.get(e.id)) for e in self.workspace.entries.all()),
             *self.workspace.filing.passed_over.values(),
         ]
         ReportDialog(self, outcomes).open()

@@ -58,6 +58,7 @@ _FINDING_KINDS = {
     FindingKind.TEXT_ADDED: QT_TRANSLATE_NOOP("Words", "Text that is not printed"),
     FindingKind.DOUBTFUL_STRUCTURE: QT_TRANSLATE_NOOP("Words", "Doubtful structure"),
     FindingKind.WRONG_ARITHMETIC: QT_TRANSLATE_NOOP("Words", "Does not add up"),
+    FindingKind.AMOUNT_AS_TEXT: QT_TRANSLATE_NOOP("Words", "Stays text in Excel"),
 }
 _STATUSES = {
     Status.CONVERTED: QT_TRANSLATE_NOOP("Words", "Converted"),
@@ -74,6 +75,10 @@ _FORMATS = {
     "json": QT_TRANSLATE_NOOP("Words", "JSON, with boxes and findings"),
     "chunks": QT_TRANSLATE_NOOP("Words", "Chunks for retrieval"),
     "popo": QT_TRANSLATE_NOOP("Words", "MinerU-Popo tree"),
+}
+_DECIMAL_MARKS = {
+    "point": QT_TRANSLATE_NOOP("Words", "A point, as in 1,234.50"),
+    "comma": QT_TRANSLATE_NOOP("Words", "A comma, as in 1.234,50"),
 }
 
 
@@ -95,6 +100,10 @@ def status_name(status: Status) -> str:
 
 def format_names() -> dict[str, str]:
     return {name: _word(text) for name, text in _FORMATS.items()}
+
+
+def decimal_mark_names() -> dict[str, str]:
+    return {name: _word(text) for name, text in _DECIMAL_MARKS.items()}
 
 
 def page_name(page: int | None) -> str:

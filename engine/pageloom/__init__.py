@@ -23,7 +23,7 @@ from pageloom.errors import (
 from pageloom.export_options import ExportOptions
 
 if TYPE_CHECKING:
-    from pageloom.jobs.api import convert, save, to_json, to_markdown
+    from pageloom.jobs.api import convert, save, save_workbook, to_json, to_markdown
     from pageloom.jobs.request import Models
 
 __all__ = [
@@ -44,6 +44,7 @@ __all__ = [
     "UsageError",
     "convert",
     "save",
+    "save_workbook",
     "to_json",
     "to_markdown",
 ]  # fmt: skip

@@ -41,6 +41,14 @@ class OutputError(PageloomError):
     """A result cannot be written, or writing it would destroy something."""
 
 
+class FormatError(OutputError):
+    """One format cannot hold the document. The others can still be written."""
+
+
+class NothingToWriteError(FormatError):
+    """The document has nothing of what one format is for, which is no failure."""
+
+
 class InTheWayError(OutputError):
     """A file of the user's stands where a result should go."""
 

@@ -115,6 +115,24 @@ class Code(Enum):
     WRONG_BALANCE = "The entries lead to a balance of {expected} here, but it is {printed}."
     WRONG_IBAN = "The check digits of this IBAN do not fit; one of its characters is wrong."
 
+    # Amounts that stay text in a workbook
+    DECIMAL_MARK_OPEN = (
+        "The document does not show whether its decimal mark is a point or a comma. "
+        "In Excel such an amount stays text, which a sum leaves out."
+    )
+    SIDE_OPEN = (
+        "The table does not show whether this credit or debit is added or taken off. "
+        "In Excel it stays text, which a sum leaves out."
+    )
+    DATE_OR_NUMBER = (
+        "This column could hold decimals, or days with their months. "
+        "In Excel it stays text, which a sum leaves out."
+    )
+    NOT_ONE_NUMBER = (
+        "This stands among amounts, but cannot be read as one number. "
+        "In Excel it stays text, which a sum leaves out."
+    )
+
     # What the structurers were asked, and what they answered
     TITLES_UP_TO = "title level analysis up to page {page}"
     TRUNCATION_UP_TO = "truncation detection up to page {page}"
@@ -227,6 +245,17 @@ class Code(Enum):
     BOTH = "{first}; {second}"
     KEPT_BOTH = "written as {name}, since the usual name belongs to another document or to other pages"
     CELL_TOO_LONG = "a table cell has over {limit:,} characters, which XLSX cannot hold"
+    SHEET_TOO_LARGE = "a sheet would have over {rows:,} rows or {columns:,} columns, which XLSX cannot hold"
+    NO_ARCHIVE = "no PDF/A copy was written, since {cause}"
+    ARCHIVE_ENCRYPTED = "the original is encrypted, which PDF/A does not allow"
+    ARCHIVE_PAGE_SIZE = "a page is larger or smaller than PDF/A allows"
+    ARCHIVE_LIMITS = "the original holds a number, name or text that is longer than PDF/A allows"
+    ARCHIVE_PICTURES = (
+        "in the PDF/A copy these pages are searchable pictures, since their fonts or graphics "
+        "do not meet the standard: {pages}"
+    )
+    ARCHIVE_WITHOUT_FILES = "the attachments and media of the original are not in the PDF/A copy"
+    NO_WORKBOOK = "no workbook was written, since no table and no labelled value was found"
 
     # Usage
     COPIES_AMONG_ORIGINALS = "PDF copies cannot go into the folder of the originals; choose another one"
@@ -236,6 +265,7 @@ class Code(Enum):
     WRONG_TYPE = "{name} must be {expected}, not {found}"
     NOT_A_RANGE = "{text!r} is not a page or a range; write pages like 1-5,9 or 12-"
     EMPTY_RANGE = "{text!r} selects no page; pages count upwards from 1"
+    WORKBOOK_UNNAMED = "the workbook needs a name, such as statements.xlsx"
     FORMATS_NEED_FOLDER = "--to needs -o DIR"
     NO_SCREEN = "there is no screen for the window; 'pageloom --help' lists the commands"
 

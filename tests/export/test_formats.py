@@ -6,7 +6,6 @@ import zipfile
 from dataclasses import replace
 
 import docx
-import openpyxl
 import pytest
 from lxml import etree
 from lxml import html as html_parser
@@ -16,6 +15,7 @@ from pageloom.document.model.table import Table
 from pageloom.document.model.text import Span
 from pageloom.export.formats import FORMATS, Setting, render
 from readings import block, figure, heading, item, paragraph, structured, table
+from workbooks import cells_of, workbook
 
 AWKWARD = [
     "=1+1",
@@ -30,10 +30,6 @@ AWKWARD = [
     "+49 30",
     "-x",
 ]
-
-
-def workbook(document):
-    return openpyxl.load_workbook(io.BytesIO(render(document, "xlsx", Setting())))
 
 
 def word_part(document, name="document"):
@@ -68,7 +64,7 @@ def test_text_comes_out_as_the_same_text(text):
         text,
         text,
     ]
-    cell = workbook(document).worksheets[1]["B2"]
+    cell = cells_of(workbook(document))[1][1]
     assert (cell.value, cell.data_type) == (text, "s")
     page = html_parser.fromstring(render(document, "html", Setting()))
     assert [page.xpath(f"string({path})") for path in ("//main/p", "//td[2]", "//nav//a")] == [
@@ -166,49 +162,6 @@ def test_docx_falls_back_to_a_picture_and_then_to_the_latex():
         [r"\cancel{x}+1"],
         [r"\nosuch{3}"],
     )
-
-
-@pytest.mark.parametrize(
-    ("printed", "stored"),
-    [
-        (["1,234.50", "-7", "(1,200)", "12.5%", "$ 5"], [1234.5, -7, -1200, 0.125, 5]),
-        (["1.234,50", "1.234", "0,5"], [1234.5, 1234, 0.5]),
-        (["1,234", "5"], ["1,234", "5"]),
-        (["007", "123"], ["007", "123"]),
-        (["1.2.3", "1.2"], ["1.2.3", "1.2"]),
-        (["12345678901234567890"], ["12345678901234567890"]),
-        (["(1)", "(2)"], ["(1)", "(2)"]),
-        (["1e5", "2024-01-02", "n/a", "3"], ["1e5", "2024-01-02", "n/a", 3]),
-    ],
-)
-def test_xlsx_numbers(printed, stored):
-    sheet = workbook(structured([table([["Item", "Value"], *(["x", text] for text in printed)])])).worksheets[
-        1
-    ]
-    assert [cell.value for cell in sheet["B"][1:]] == stored
-
-
-def test_xlsx_has_one_sheet_for_a_merged_table_with_its_pages(sample):
-    listing, sheet = workbook(sample).worksheets
-    assert [cell.value for cell in listing[1]] == ["Sheet", "Section", "Caption", "Source pages"]
-    assert [cell.value for cell in listing[2]][1:] == ["2.2 Yields", "Table 1: Yield of each plot", "2–3"]
-    assert [[cell.value for cell in sheet[row]] for row in (2, 33)] == [
-        ["Plot 1", "Garlic", 7, 77, None, 2],
-        ["Plot 32", "Onions", 8, 144, None, 3],
-    ]
-
-
-def test_xlsx_spans_and_raised_digits():
-    made = spanned([["A", "B"], ["c", "d"]], column_span=2)
-    *cells, last = made.table.cells
-    made = replace(
-        made, table=Table((*cells, replace(last, spans=(Span("10"), Span("2", superscript=True)))), 1)
-    )
-    sheet = openpyxl.load_workbook(
-        io.BytesIO(render(structured([made]), "xlsx", Setting())), rich_text=True
-    ).worksheets[1]
-    assert [str(area) for area in sheet.merged_cells.ranges] == ["A1:B1"]
-    assert sheet["B2"].value[1].font.vertAlign == "superscript"
 
 
 def test_html_asks_for_nothing_outside_itself(sample):

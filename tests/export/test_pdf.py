@@ -5,7 +5,7 @@ import pytest
 
 import pageloom
 from pageloom.export.formats import Setting, render
-from pageloom_resources import SAMPLE
+from pageloom_resources import GLYPHLESS_FONT, SAMPLE
 from printing import photograph, read, scanned, typeset, write_lines
 
 LINES = [
@@ -48,6 +48,9 @@ def test_a_scan_can_be_searched_where_it_is_printed(tmp_path, angle, flag):
     expected = (source * pymupdf.Matrix(0, -1, 1, 0, 0, 400) if angle else source) + (-10, -20, -10, -20)
     assert abs((place.tl + place.br) / 2 - (expected.tl + expected.br) / 2) < 12
     assert photograph(page) == before
+    assert [page.parent.extract_font(xref)[3] for xref, *_ in page.get_fonts()] == [
+        GLYPHLESS_FONT.read_bytes()
+    ]
 
 
 def test_the_corrected_text_replaces_an_earlier_hidden_layer(tmp_path):

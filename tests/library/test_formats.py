@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pageloom
-from pageloom.document.model.edits import Change
+from pageloom.document.model.edits import Change, SetDecimalMark
 from pageloom.document.model.findings import Answer, Finding, FindingKind, Question
 from pageloom.document.model.geometry import Box
 from pageloom.document.model.reading import Block, BlockStyle, Kind, Page, PageReading, Sheet
@@ -33,6 +33,7 @@ from pageloom.library.loading import load, refresh_index
 from pageloom.library.migrations.steps import FORMAT_VERSION
 from pageloom.library.records.base import decode, encode
 from pageloom.library.records.edits import EditRecord
+from pageloom.library.records.export_options import ExportOptionsRecord
 from pageloom.library.records.pages import PageRecord
 from pageloom.library.records.passages import WhereaboutsRecord
 from pageloom.library.records.structure import ProvenanceRecord, StructureRecord
@@ -67,7 +68,8 @@ def test_released_edits_of_every_kind_can_be_undone_and_redone(version):
     with open_released(f"format-{version}") as db:
         (entry,) = Entries(db).all()
         history = History(db, entry.id)
-        assert {type(change) for edit in history.edits for change in edit.changes} == set(get_args(Change))
+        kinds = {type(change) for edit in history.edits for change in edit.changes}
+        assert kinds == set(get_args(Change)) - ({SetDecimalMark} if version < 3 else set())
         assert [
             decode(encode(EditRecord.of(edit)), EditRecord).value() for edit in history.edits
         ] == history.edits
@@ -110,7 +112,15 @@ def test_a_migration_backs_up_first_until_a_document_is_removed(home):
 
 def stored_forms():
     """The fields of each record, and the names that records hold."""
-    records = (PageRecord, StructureRecord, ProvenanceRecord, EditRecord, WhereaboutsRecord, Conversion)
+    records = (
+        PageRecord,
+        StructureRecord,
+        ProvenanceRecord,
+        EditRecord,
+        WhereaboutsRecord,
+        Conversion,
+        ExportOptionsRecord,
+    )
     schemas = json.loads(json.dumps(msgspec.json.schema_components(records)[1]))
     return {
         name: {k: v for k, v in schema.items() if k not in ("title", "description")}

@@ -67,6 +67,7 @@ def contents(path):
 
 def assert_kept_secret(document, folder):
     pageloom.save(document, folder / "out", list(FORMATS))
+    pageloom.save(document, folder / "out" / "archive", "pdf", options=pageloom.ExportOptions(pdf_a=True))
     for path in filter(lambda path: path.is_file(), (folder / "out").rglob("*")):
         assert SECRET.encode() not in contents(path), path
         assert SECRET.encode().hex().encode() not in contents(path).lower(), path

@@ -28,23 +28,24 @@ class DeliveryForm(QWidget):
             QCheckBox(self.tr("Write the PDF as PDF/A, for archives")), checked=last.options.pdf_a
         )
         look = label(self.word_styles.accessibleName())
-        self.only_with("docx", look, self.word_styles)
-        self.only_with("pdf", self.pdf_a)
-        self.option_rows = column(row(look, self.word_styles, grows=self.word_styles), self.pdf_a)
+        self._option_rows = column()
+        self.add_option("docx", look, self.word_styles)
+        self.add_option("pdf", self.pdf_a)
         self.folder = pickers.PathField(self.tr("Save in"), pickers.folder, str(last.folder))
         self.setLayout(
             column(
                 label(self.tr("Formats"), "heading"),
                 grid,
                 label(self.tr("Options"), "heading"),
-                self.option_rows,
+                self._option_rows,
                 label(self.tr("Save in"), "heading"),
                 self.folder,
             )
         )
 
-    def only_with(self, name: str, *widgets: QWidget) -> None:
-        """They can be used only while that format is ticked."""
+    def add_option(self, name: str, *widgets: QWidget) -> None:
+        """A row of them, which can be used only while that format is ticked."""
+        self._option_rows.addLayout(row(*widgets, grows=widgets[-1]))
         for widget in widgets:
             widget.setEnabled(self.boxes[name].isChecked())
             self.boxes[name].toggled.connect(widget.setEnabled)

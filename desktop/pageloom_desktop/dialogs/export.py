@@ -1,20 +1,21 @@
 """Exports documents of the library, one after another, in a worker."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Event
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QProgressBar, QWidget
 
-from pageloom.errors import InTheWayError, PasswordError, message_of
+from pageloom.errors import InTheWayError, NothingToWriteError, PasswordError, message_of
 from pageloom.jobs.batch import conversion
 from pageloom.jobs.files.inputs import Job, kept_apart
 from pageloom.jobs.outcomes import Outcome, Status
 from pageloom.jobs.request import PATIENCE, Request
+from pageloom.jobs.workers import Deferred
 from pageloom.library.entry import Entry
 from pageloom.messages import Message
 from pageloom_desktop.dialogs.base import Dialog
@@ -24,6 +25,9 @@ from pageloom_desktop.services.workspace import Workspace
 from pageloom_desktop.widgets.building import configured, confirm
 from pageloom_desktop.widgets.plain import label
 from pageloom_desktop.words import sentence
+
+_ONE_WORKBOOK = "export/one_workbook"
+_MOST_LISTED = 6  # files in the way
 
 
 class ExportDialog(Dialog):
@@ -38,6 +42,14 @@ class ExportDialog(Dialog):
         self._outcomes: list[Outcome] = []
         self._request, self._cancel = Request(), Event()
         self.form = DeliveryForm(workspace.preferences.delivery())
+        self.one_workbook = configured(
+            QCheckBox(self.tr("Gather the tables of all in one workbook")),
+            checked=bool(workspace.preferences.text(_ONE_WORKBOOK)),
+        )
+        self.form.add_option("xlsx", self.one_workbook)
+        self.one_workbook.setVisible(len(entries) > 1)
+        self.setTabOrder(self.form.pdf_a, self.one_workbook)
+        self._workbook: Path | None = None  # while it is still to be written
         self._progress = configured(
             QProgressBar(textVisible=False), visible=False, accessibleName=self.tr("Progress")
         )
@@ -59,7 +71,15 @@ class ExportDialog(Dialog):
             for e in self._entries
         )
         self._waiting.extend(zip(self._entries, kept_apart(list(jobs)), strict=True))
-        self._request = Request(formats=delivery.formats, reads=False, options=delivery.options)
+        formats = delivery.formats
+        if not is_single:
+            self._workspace.preferences.store(_ONE_WORKBOOK, "yes" * self.one_workbook.isChecked())
+            if self.one_workbook.isChecked() and "xlsx" in formats:
+                self._workbook = delivery.folder / (self.tr("All tables") + ".xlsx")
+                formats = tuple(name for name in formats if name != "xlsx")
+        self._request = Request(
+            formats=formats, reads=False, options=delivery.options, gathers=bool(self._workbook)
+        )
         self.form.setEnabled(False)
         self.main_button.setEnabled(False)
         self._progress.setRange(0, 0 if is_single else len(self._entries))
@@ -80,14 +100,41 @@ class ExportDialog(Dialog):
                 self, conversion(job, request), self._record, self._failed, patience=PATIENCE
             )
         elif self._blocked:
-            reasons = "\n".join(sentence(reason) for _, _, reason in self._blocked[:6]) + "\n…" * (
-                len(self._blocked) > 6
-            )
-            question = self.tr("Some files are in the way. Replace them?")
-            confirm(self, f"{question}\n\n{reasons}", self.tr("Replace"), self._replace, self._leave_blocked)
+            self._ask_to_replace([reason for *_, reason in self._blocked], self._replace, self._leave_blocked)
+        elif self._workbook and self.isVisible():
+            self._gather(self._workbook, overwrite=False)
         elif self.isVisible():
             self.exported.emit(self._outcomes)
             super().accept()
+
+    def _ask_to_replace(
+        self, reasons: Sequence[Message], agreed: Callable[[], object], refused: Callable[[], object]
+    ) -> None:
+        listed = "\n".join(map(sentence, reasons[:_MOST_LISTED])) + "\n…" * (len(reasons) > _MOST_LISTED)
+        question = self.tr("Some files are in the way. Replace them?")
+        confirm(self, f"{question}\n\n{listed}", self.tr("Replace"), agreed, refused)
+
+    def _gather(self, path: Path, overwrite: bool) -> None:
+        def ended(outcomes: list[Outcome]) -> None:
+            self._outcomes, self._workbook = outcomes, None
+            self._next()
+
+        def written(workbook: Path) -> None:
+            ended([replace(o, outputs=(*o.outputs, workbook)) if o.contents else o for o in self._outcomes])
+
+        def failed(error: Exception) -> None:
+            give_up = partial(ended, [*self._outcomes, Outcome(path, Status.FAILED, message_of(error))])
+            if isinstance(error, InTheWayError):
+                self._ask_to_replace([error.message], partial(self._gather, path, overwrite=True), give_up)
+            elif isinstance(error, NothingToWriteError):
+                ended([outcome.noting_formats(error.message) for outcome in self._outcomes])
+            else:
+                give_up()
+
+        places = {entry.path: index for index, entry in enumerate(self._entries)}
+        in_order = sorted(self._outcomes, key=lambda outcome: places.get(outcome.source, len(places)))
+        work = partial(Deferred("pageloom.jobs.gathering.gather"), in_order, path, overwrite)
+        self._cancel = self._workspace.worker.send(self, work, written, failed, patience=PATIENCE)
 
     def _record(self, outcome: Outcome) -> None:
         if self._waiting:

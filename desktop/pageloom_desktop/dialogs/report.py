@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
@@ -22,7 +23,8 @@ from pageloom_desktop.widgets.two_lines import Lines, TwoLineList
 from pageloom_desktop.words import sentence, status_name
 
 
-def outcome_of(entry: Entry) -> Outcome:
+def outcome_of(entry: Entry, latest: Outcome | None) -> Outcome:
+    """`latest` knows which formats there was something to write in."""
     if entry.queue.state not in (State.DONE, State.FAILED, State.LOCKED):
         return Outcome(entry.path, Status.SKIPPED, Code.UNFINISHED())
     status = (
@@ -31,7 +33,10 @@ def outcome_of(entry: Entry) -> Outcome:
     export = entry.auto_export
     outputs = output_paths(export.base, export.formats) if export and entry.queue.state is State.DONE else ()
     findings = {"findings": entry.findings} if entry.findings else {}
-    return Outcome(entry.path, status, entry.queue.error, entry.page_count, findings, tuple(outputs))
+    outcome = Outcome(entry.path, status, entry.queue.error, entry.page_count, findings, tuple(outputs))
+    return (
+        replace(outcome, outputs=latest.outputs).noting_formats(*latest.format_notes) if latest else outcome
+    )
 
 
 class ReportDialog(Dialog):
@@ -55,7 +60,8 @@ class ReportDialog(Dialog):
             outcome.status
         ]
         place = outcome.outputs[0] if outcome.outputs else outcome.source
-        detail = sentence(outcome.reason) or printable(place.parent)
+        detail = " · ".join(map(sentence, filter(None, (outcome.reason, *outcome.format_notes))))
+        detail = detail or printable(place.parent)
         return Lines(printable(outcome.source.name), detail, status_name(outcome.status), color)
 
     def _save(self, path: Path) -> None:

@@ -13,7 +13,7 @@ from pageloom_desktop.services.language import LANGUAGES
 from pageloom_desktop.services.workspace import Workspace
 from pageloom_desktop.widgets.building import choice, configured
 from pageloom_desktop.widgets.plain import label
-from pageloom_desktop.words import sentence
+from pageloom_desktop.words import decimal_mark_names, sentence
 
 _DEMANDS = (
     ("reader", "ovis", "ocr_model", "ovis"),
@@ -65,12 +65,10 @@ class SettingsDialog(Dialog):
             accessibleName=self.tr("Languages of scans"),
         )
         self._form.addRow(self.scan_languages.accessibleName(), self.scan_languages)
-        marks = {
-            "auto": self.tr("Ask me"),
-            "point": self.tr("A point, as in 1,234.50"),
-            "comma": self.tr("A comma, as in 1.234,50"),
-        }
-        self.decimal_mark = self._choice(self.tr("Decimal mark, if unclear"), marks, preferences.decimal_mark)
+        marks = {"auto": self.tr("Ask me")} | decimal_mark_names()
+        self.decimal_mark = self._choice(
+            self.tr("Decimal mark, if unclear"), marks, preferences.options.decimal_mark
+        )
         self._section(self.tr("Your own model folders or servers"))
         self.sources = {}
         for name, title in (
@@ -123,9 +121,12 @@ class SettingsDialog(Dialog):
             self.scan_languages.setFocus()
             return
         workspace, preferences = self._workspace, self._workspace.preferences
+        mark = self.decimal_mark.currentData()
         look = self.language.currentData(), self.theme.currentData()
-        preferences.store("decimal_mark", self.decimal_mark.currentData())
         super().accept()
+        if mark != preferences.options.decimal_mark:
+            preferences.store("decimal_mark", mark)
+            workspace.decimal_mark_changed.emit()
         if models != preferences.models:
             preferences.models = models
             workspace.models_changed()

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -15,6 +15,9 @@ from pageloom.document.model.edits import Change, Edit, anchors_in
 from pageloom.document.model.reading import Block, PageReading
 from pageloom.document.model.structure import Structure
 from pageloom.document.model.tree import Node
+from pageloom.document.values.findings import with_amount_findings
+from pageloom.document.values.reading import ValueReader
+from pageloom.export_options import ExportOptions
 from pageloom.library.database import open_library
 from pageloom.library.documents import StoredDocument, StoredPictures
 from pageloom.library.entry import Entry
@@ -51,8 +54,11 @@ class _Loaded:
     version: tuple[str | None, str | None, int]
     readings: list[PageReading]
     assembler: Assembler
-    assembled: AssembledDocument
-    edits: list[Edit]  # that have been applied to it
+    values: ValueReader = field(default_factory=ValueReader)
+
+    def assembled(self, edits: Sequence[Edit], options: ExportOptions) -> AssembledDocument:
+        made = self.assembler.assembled(edits)
+        return replace(made, document=with_amount_findings(made.document, options, edits, self.values))
 
 
 class Session(QObject):
@@ -68,13 +74,14 @@ class Session(QObject):
         self.history = History(workspace.db, entry)
         self.block: Block | None = None
         empty = Assembler(origin_of(workspace.db, self.entry), [], Structure(""))
-        self._loaded = _Loaded(_NOTHING, [], empty, empty.assembled([]), [])
-        self.edition = Edition(self._loaded.assembled)
+        self._loaded = _Loaded(_NOTHING, [], empty)
+        self.edition = Edition(empty.assembled([]))
         self.is_loading = False
         self._catch_up = QTimer(self, singleShot=True, interval=_CATCHING_UP)
         self._catch_up.timeout.connect(self._load)
         workspace.filing.changed.connect(self._follow_queue)
         workspace.filing.listed.connect(self._follow_own)
+        workspace.decimal_mark_changed.connect(self._derive)
         self._load()
 
     @property
@@ -85,6 +92,10 @@ class Session(QObject):
     def node(self) -> Node | None:
         return self.assembled.node_of[self.block.id] if self.block else None
 
+    @property
+    def _options(self) -> ExportOptions:
+        return self.workspace.preferences.options
+
     def select(self, block: str | None, by: object = None) -> None:
         self.block = self.assembled.editable.blocks.get(block or "")
         self.selected.emit(by)
@@ -94,7 +105,7 @@ class Session(QObject):
         if not changes:
             return False
         edit = Edit(tuple(changes))
-        assembled = self._loaded.assembler.assembled([*self.history.applied, edit])
+        assembled = self._loaded.assembled([*self.history.applied, edit], self._options)
         if self.history.position in assembled.misfits:
             self.trouble.emit(self.tr("That cannot be done here."))
             return False
@@ -104,7 +115,7 @@ class Session(QObject):
         """Undo or redo until that many edits apply."""
         if 0 <= position <= len(self.history.edits) and position != self.history.position:
             touched = self.history.edits[min(position, self.history.position)]
-            assembled = self._loaded.assembler.assembled(self.history.edits[:position])
+            assembled = self._loaded.assembled(self.history.edits[:position], self._options)
             if self._save(partial(self.history.go_to, position), assembled):
                 self.select(self.block_of(touched.changes[0]) or (self.block and self.block.id) or None)
 
@@ -126,10 +137,18 @@ class Session(QObject):
             )
             return False
         self._show(assembled)
-        if self.entry.reading and len(assembled.document.findings) != self.entry.findings:
-            note_findings(self.workspace.db, self.entry.id, assembled.document)
-            self.workspace.filing.changed.emit(self.entry.id)
+        self._count_findings()
         return True
+
+    def _derive(self) -> None:
+        self._show(self._loaded.assembled(self.history.applied, self._options))
+        self._count_findings()
+
+    def _count_findings(self) -> None:
+        document, is_current = self.assembled.document, self._loaded.version == _version(self.entry)
+        if self.entry.reading and is_current and len(document.findings) != self.entry.findings:
+            note_findings(self.workspace.db, self.entry.id, document)
+            self.workspace.filing.changed.emit(self.entry.id)
 
     def _show(self, assembled: AssembledDocument) -> None:
         self.workspace.collector.drop_later(self.edition)
@@ -153,21 +172,20 @@ class Session(QObject):
             self._catch_up.start()
             return
         self.is_loading = True
-        work = partial(_load, self.workspace.db, self.entry, self._loaded, self.history.applied)
-        self.workspace.background.run(self, work, self._arrived, self._failed)
+        asked = self.history.applied, self._options
+        work = partial(_load, self.workspace.db, self.entry, self._loaded, *asked)
+        self.workspace.background.run(self, work, lambda made: self._arrived(*made, asked), self._failed)
 
-    def _arrived(self, loaded: _Loaded) -> None:
+    def _arrived(self, loaded: _Loaded, assembled: AssembledDocument, asked: object) -> None:
         self.is_loading = False
-        if (
-            self.block
-            and loaded.assembled.editable.blocks.get(self.block.id, self.block).box != self.block.box
-        ):
+        if self.block and assembled.editable.blocks.get(self.block.id, self.block).box != self.block.box:
             self.block = None  # in another reading, the same id is another block
         self.workspace.collector.drop_later(self._loaded)
         self._loaded = loaded
-        edits = self.history.applied
-        self._show(loaded.assembled if loaded.edits == edits else loaded.assembler.assembled(edits))
+        now = self.history.applied, self._options
+        self._show(assembled if asked == now else loaded.assembled(*now))
         self.loaded.emit()
+        self._count_findings()
 
     def _failed(self, error: Exception) -> None:
         self.is_loading = False
@@ -181,7 +199,9 @@ def _version(entry: Entry) -> tuple[str | None, str | None, int]:
     )
 
 
-def _load(window_db: Database, entry: Entry, last: _Loaded, edits: list[Edit]) -> _Loaded:
+def _load(
+    window_db: Database, entry: Entry, last: _Loaded, edits: list[Edit], options: ExportOptions
+) -> tuple[_Loaded, AssembledDocument]:
     """Runs in another thread, with a connection of its own. Pictures are fetched later, in the window's."""
     version = _version(entry)
     name = version[0] or version[1] or ""
@@ -194,4 +214,5 @@ def _load(window_db: Database, entry: Entry, last: _Loaded, edits: list[Edit]) -
         assembler = Assembler(
             origin_of(db, entry), readings, structure, StoredPictures(window_db, entry.sha256 or "")
         )
-    return _Loaded(version, readings, assembler, assembler.assembled(edits), edits)
+    loaded = _Loaded(version, readings, assembler)
+    return loaded, loaded.assembled(edits, options)

@@ -32,7 +32,7 @@ class Filing(QObject):
         super().__init__(parent)
         self._background = Background(self)
         self.passed_over: dict[object, Outcome] = {}  # files that got no entry, for the report
-        self.queue = LibraryQueue(entries, pool, lambda: preferences.models, self)
+        self.queue = LibraryQueue(entries, pool, preferences, self)
         self._lookout = QTimer(self, interval=1000)
         self._lookout.timeout.connect(self.queue.catch_up)
         self._lookout.start()

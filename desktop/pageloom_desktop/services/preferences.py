@@ -53,8 +53,11 @@ class Preferences:
         return self.text("language", "system")
 
     @property
-    def decimal_mark(self) -> str:
-        return self._choice("decimal_mark", DECIMAL_MARKS, USUAL_OPTIONS.decimal_mark)
+    def options(self) -> ExportOptions:
+        """Those that hold for any export."""
+        return ExportOptions(
+            decimal_mark=self._choice("decimal_mark", DECIMAL_MARKS, USUAL_OPTIONS.decimal_mark)
+        )
 
     @property
     def models(self) -> Models:
@@ -73,7 +76,7 @@ class Preferences:
         formats = tuple(name for name in self.text(f"{purpose}/formats").split() if name in FORMATS)
         options = ExportOptions(
             self._choice(f"{purpose}/word_styles", WORD_STYLES, USUAL_OPTIONS.word_styles),
-            self.decimal_mark,
+            self.options.decimal_mark,
             bool(self.text(f"{purpose}/pdf_a")),
         )
         folder = Path(self.text(f"{purpose}/folder") or Path(documents) / "Pageloom")

@@ -33,6 +33,7 @@ class Workspace(QObject):
     trouble = Signal(object)  # an error, a message of the engine's, or text
     setup_changed = Signal()
     look_changed = Signal()
+    decimal_mark_changed = Signal()
 
     def __init__(self, db: Database) -> None:
         super().__init__()

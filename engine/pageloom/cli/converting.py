@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import click
-from click.core import ParameterSource
 
 from pageloom.cli import options
 from pageloom.errors import UsageError
@@ -22,6 +21,7 @@ _SMALL_FILE = 150_000  # bytes
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=options.PATH)
 @options.output_option()
 @options.writing_options
+@options.workbook_option
 @options.reading_options
 @click.option("--again", is_flag=True, help="Read every page afresh, even of files that have not changed.")
 @click.option(
@@ -34,10 +34,10 @@ def convert(inputs: tuple[Path, ...], output: Path, report: bool | None, **rest:
 
     Exit status: 0 all converted or skipped, 1 some input or page failed, 2 wrong usage.
     """
-    request = options.request_from(rest)
+    request, workbook = options.gathering_request(rest, output)
     check_folders(inputs, output, request.formats)
     reports = any(path.is_dir() for path in inputs) if report is None else report
-    _convert_and_exit(plan(inputs, output), request, output if reports else None)
+    _convert_and_exit(plan(inputs, output), request, output if reports else None, workbook)
 
 
 @click.command()
@@ -78,7 +78,7 @@ def import_result(result: Path, original: Path | None, output: Path | None, **re
     """
     request = options.request_from(rest | {"reader": "builtin"})
     if output is None:
-        if click.get_current_context().get_parameter_source("formats") is not ParameterSource.DEFAULT:
+        if options.are_formats_given():
             raise UsageError(Code.FORMATS_NEED_FOLDER())
         request = replace(request, formats=(), keep=True)
     _convert_and_exit([import_job(result, original, output)], request, None)
@@ -91,7 +91,9 @@ def _may_be_long(job: Job) -> bool:
     return False
 
 
-def _convert_and_exit(jobs: list[Job], request: Request, report_folder: Path | None) -> NoReturn:
+def _convert_and_exit(
+    jobs: list[Job], request: Request, report_folder: Path | None, workbook: Path | None = None
+) -> NoReturn:
     from pageloom.jobs.pool import Pool
 
     with Pool() as pool:
@@ -99,4 +101,4 @@ def _convert_and_exit(jobs: list[Job], request: Request, report_folder: Path | N
         pool.start(2 if len(jobs) == 1 and _may_be_long(jobs[0]) else max(len(jobs), 1))
         from pageloom.cli.run import convert_all
 
-        raise SystemExit(0 if convert_all(pool, jobs, request, report_folder) else 1)
+        raise SystemExit(0 if convert_all(pool, jobs, request, report_folder, workbook) else 1)

@@ -81,10 +81,10 @@ def clean() -> None:
         click.echo(f"Pages erased: {erase_leftovers(db)}. Backups deleted: {delete_backups()}.")
 
 
-def export(names: Sequence[str], output: Path, request: Request) -> bool:
+def export(names: Sequence[str], output: Path, request: Request, workbook: Path | None) -> bool:
     jobs = kept_apart([Job.for_entry(entry, output) for entry in _chosen(names)])
     with Pool() as pool:
-        return convert_all(pool, jobs, request)
+        return convert_all(pool, jobs, request, workbook=workbook)
 
 
 def search(query: str, limit: int, as_json: bool) -> bool:

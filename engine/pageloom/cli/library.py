@@ -81,6 +81,7 @@ def clean() -> None:
 @_DOCUMENTS
 @options.output_option()
 @options.writing_options
+@options.workbook_option
 def export(documents: tuple[str, ...], output: Path, **rest: Any) -> None:
     """Write documents of the library, with their corrections, without reading them again.
 
@@ -88,9 +89,8 @@ def export(documents: tuple[str, ...], output: Path, **rest: Any) -> None:
     """
     from pageloom.cli import kept
 
-    raise SystemExit(
-        0 if kept.export(documents, output, options.request_from(rest | {"reads": False})) else 1
-    )
+    request, workbook = options.gathering_request(rest | {"reads": False}, output)
+    raise SystemExit(0 if kept.export(documents, output, request, workbook) else 1)
 
 
 @click.command()

@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 
 from pageloom.errors import PageloomError, UsageError
 from pageloom.export.formats import FORMATS, parse_formats
 from pageloom.export_options import DECIMAL_MARKS, USUAL_OPTIONS, WORD_STYLES, ExportOptions
 from pageloom.jobs.page_ranges import PageRanges
 from pageloom.jobs.request import CHOICES, PATIENCE, Models, Request
+from pageloom.messages import Code
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
@@ -71,6 +73,10 @@ writing_options = _together(
     ),
     click.option("--pdf-a", is_flag=True, help="Write the searchable PDF as PDF/A-2b, for archives."),
 )
+workbook_option = click.option(
+    "--workbook", metavar="NAME",
+    help="Gather the tables of all in DIR/NAME.xlsx. Without --to, nothing else is written.",
+)  # fmt: skip
 reading_options = _together(
     click.option("--pages", metavar="RANGES", help="Only these pages, such as 1-5,9."),
     click.option("--keep", is_flag=True, help="Leave the documents in the library, to search and correct."),
@@ -95,6 +101,21 @@ model_options = _together(
     _choice("device", "Where the models run."),
     _choice("runtime", "What runs them."),
 )
+
+
+def are_formats_given() -> bool:
+    return click.get_current_context().get_parameter_source("formats") is not ParameterSource.DEFAULT
+
+
+def gathering_request(options: dict[str, Any], output: Path) -> tuple[Request, Path | None]:
+    """With the path of the one workbook, if that is asked for."""
+    if (name := options.pop("workbook")) is None:
+        return request_from(options), None
+    if not Path(name).name:
+        raise UsageError(Code.WORKBOOK_UNNAMED())
+    if not are_formats_given():
+        del options["formats"]
+    return request_from(options | {"gathers": True}), output / name
 
 
 def _taken(options: dict[str, Any], kind: type[Models | ExportOptions]) -> dict[str, Any]:

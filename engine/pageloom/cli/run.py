@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from pageloom.cli.terminal import one_line, progress_bar
-from pageloom.errors import OutputError
+from pageloom.errors import NothingToWriteError, OutputError
 from pageloom.jobs.batch import Batch, write_report
 from pageloom.jobs.files.inputs import Job
 from pageloom.jobs.files.watching import Arrivals
@@ -22,8 +22,18 @@ from pageloom.jobs.request import Request
 _POLLING = 0.5  # seconds between looks at a watched folder
 
 
-def convert_all(pool: Pool, jobs: Sequence[Job], request: Request, report_folder: Path | None = None) -> bool:
+def convert_all(
+    pool: Pool,
+    jobs: Sequence[Job],
+    request: Request,
+    report_folder: Path | None = None,
+    workbook: Path | None = None,
+) -> bool:
     """Whether nothing failed. The lines come in the order of the jobs, whichever ends first."""
+    if workbook:
+        from pageloom.jobs import gathering
+
+        gathering.check_workbook(workbook, request.overwrite)
     batch, unshown, outcomes = Batch(pool, request), deque(jobs), dict[Job, Outcome]()
     for job in jobs:
         batch.add(job)
@@ -31,15 +41,21 @@ def convert_all(pool: Pool, jobs: Sequence[Job], request: Request, report_folder
         for job, outcome in _ending(batch):
             outcomes[job] = outcome
             while unshown and unshown[0] in outcomes:
-                _show(outcomes[unshown.popleft()])
+                _show(outcomes[unshown.popleft()], request)
     finally:
         for job in filter(outcomes.__contains__, unshown):  # after Ctrl+C
-            _show(outcomes[job])
+            _show(outcomes[job], request)
     counts = Counter(outcome.status for outcome in outcomes.values())
     if report_folder:
         click.echo(", ".join(f"{counts[status]} {status}" for status in Status))
         write_report([outcomes[job] for job in jobs], report_folder / REPORT_NAME)
         click.echo(one_line(f"Report: {report_folder / REPORT_NAME}"))
+    if workbook:
+        try:
+            written = gathering.gather([outcomes[job] for job in jobs], workbook, request.overwrite)
+            click.echo(one_line(f"Workbook: {written}"))
+        except NothingToWriteError as error:
+            click.echo(one_line(f"{workbook}: {error}"))
     return not counts[Status.FAILED]
 
 
@@ -55,12 +71,12 @@ def watch_folder(arrivals: Arrivals, request: Request, output: Path) -> None:
             deadline = time.monotonic() + _POLLING
             if ended := {outcome.source: outcome for _, outcome in _ending(batch, deadline)}:
                 for outcome in ended.values():
-                    _show(outcome)
+                    _show(outcome, request)
                 # A file that passed through under another name while it was being copied needs no row.
                 outcomes = {
                     path: outcome
                     for path, outcome in outcomes.items()
-                    if outcome.status is not Status.SKIPPED or outcome.outputs or path in arrivals
+                    if outcome.status is not Status.SKIPPED or outcome.pages or path in arrivals
                 } | ended
                 try:
                     write_report(list(outcomes.values()), output / REPORT_NAME)
@@ -84,12 +100,13 @@ def _ending(batch: Batch, deadline: float = math.inf) -> Iterator[tuple[Job, Out
             yield ended
 
 
-def _show(outcome: Outcome) -> None:
+def _show(outcome: Outcome, request: Request) -> None:
     note = f"; {outcome.note}" if outcome.note else ""
     if outcome.status is Status.SKIPPED:
         click.echo(one_line(f"{outcome.source}: skipped, {outcome.reason}{note}"))
     elif outcome.pages:
-        written = ", ".join(map(str, outcome.outputs)) or "the library"
+        otherwise = "the workbook" if request.gathers else "the library" if request.keep else "no file"
+        written = ", ".join(map(str, outcome.outputs)) or otherwise
         pages = f"{outcome.pages} page{'s' * (outcome.pages != 1)}"
         findings = f"; findings: {outcome.findings_in_words}" * bool(outcome.findings)
         click.echo(one_line(f"{outcome.source} -> {written} ({pages}{findings}){note}"))

@@ -6,9 +6,9 @@ from importlib import import_module
 from pathlib import Path
 
 from pageloom.document.model.tree import Document, printable
-from pageloom.errors import UsageError
+from pageloom.errors import FormatError, NothingToWriteError, UsageError
 from pageloom.export_options import USUAL_OPTIONS, ExportOptions
-from pageloom.messages import Code
+from pageloom.messages import Code, Message
 
 PICTURE_FOLDER_SUFFIX = "_pictures"
 
@@ -25,9 +25,9 @@ FORMATS = {
     "md": Format(".md", "pageloom.export.markdown", links_pictures=True),
     "json": Format(".json", "pageloom.export.json", links_pictures=True, has_summaries=True),
     "docx": Format(".docx", "pageloom.export.docx.writer"),
-    "xlsx": Format(".xlsx", "pageloom.export.xlsx"),
+    "xlsx": Format(".xlsx", "pageloom.export.xlsx.writer"),
     "html": Format(".html", "pageloom.export.html"),
-    "pdf": Format(".pdf", "pageloom.export.pdf"),
+    "pdf": Format(".pdf", "pageloom.export.pdf.writer"),
     "chunks": Format(".jsonl", "pageloom.export.chunks", has_summaries=True),
     "popo": Format(".popo.json", "pageloom.export.popo", has_summaries=True),
 }
@@ -40,6 +40,17 @@ class Setting:
     picture_folder: str = ""
     password: str | None = field(default=None, repr=False)
     options: ExportOptions = USUAL_OPTIONS
+    notes: list[Message] = field(default_factory=list)  # to which a format adds what the user should know
+
+
+@dataclass
+class Rendered:
+    """The files of a document. Pictures come first, so that none is written before one that it refers to."""
+
+    files: dict[Path, bytes]
+    formats: list[str] = field(default_factory=list)  # that there is a file of
+    notes: list[Message] = field(default_factory=list)  # such as why a format is left out
+    failures: list[FormatError] = field(default_factory=list)
 
 
 def parse_formats(text: str) -> tuple[str, ...]:
@@ -73,14 +84,21 @@ def render_files(
     formats: Sequence[str],
     password: str | None = None,
     options: ExportOptions = USUAL_OPTIONS,
-) -> dict[Path, bytes]:
-    """Pictures come first, so that no file is ever written before one that it refers to."""
+) -> Rendered:
+    """A format that cannot be written costs only itself."""
     folder = picture_folder(base.name)
     shown = [*document.walk(), *(document.furniture if "json" in formats else ())]
     linked = shown if any(FORMATS[name].links_pictures for name in formats) else []
     files = {
         base.parent / folder / name: document.pictures[name] for node in linked if (name := node.picture)
     }
+    rendered = Rendered(files)
     for name, path in zip(formats, output_paths(base, formats), strict=True):
-        files[path] = render(document, name, Setting(folder, password, options))
-    return files
+        try:
+            files[path] = render(document, name, Setting(folder, password, options, rendered.notes))
+            rendered.formats.append(name)
+        except NothingToWriteError as error:
+            rendered.notes.append(error.message)
+        except FormatError as error:
+            rendered.failures.append(error)
+    return rendered

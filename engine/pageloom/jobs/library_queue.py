@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from pageloom.errors import CancelledError, PasswordError, message_of
-from pageloom.export_options import USUAL_OPTIONS
+from pageloom.errors import CancelledError, OutputError, PasswordError, message_of
+from pageloom.export_options import ExportOptions
 from pageloom.jobs.batch import Report, submit
 from pageloom.jobs.files.inputs import Job
+from pageloom.jobs.outcomes import Outcome
 from pageloom.jobs.pool import Pool
 from pageloom.jobs.questions import Progress
 from pageloom.jobs.queue import Ended, Ticket
@@ -33,6 +34,16 @@ class Observer(Protocol):
         """Entries have come or gone."""
 
 
+class Settings(Protocol):
+    """The user's, as they are at the moment."""
+
+    @property
+    def models(self) -> Models: ...
+
+    @property
+    def options(self) -> ExportOptions: ...
+
+
 @dataclass
 class _Run:
     ticket: Ticket
@@ -48,11 +59,10 @@ def can_cancel(entry: Entry) -> bool:
 
 
 class LibraryQueue:
-    def __init__(
-        self, entries: Entries, pool: Pool, models: Callable[[], Models], observer: Observer
-    ) -> None:
-        self.entries, self._pool, self._models, self._observer = entries, pool, models, observer
+    def __init__(self, entries: Entries, pool: Pool, settings: Settings, observer: Observer) -> None:
+        self.entries, self._pool, self._settings, self._observer = entries, pool, settings, observer
         self.passwords: dict[int, str] = {}  # in memory only
+        self.outcomes: dict[int, Outcome] = {}  # the latest of each, since the program was started
         self._runs: dict[int, _Run] = {}
         self._held: set[int] = set()
         for entry in entries.in_state(State.READING):  # when the program was last closed
@@ -158,16 +168,16 @@ class LibraryQueue:
             self._runs[entry.id] = _Run(ticket)
 
     def _job_for(self, entry: Entry) -> tuple[Job, Request]:
-        wish, export = entry.queue.reader, entry.auto_export
+        wish, export, models = entry.queue.reader, entry.auto_export, self._settings.models
         output, place = (export.base.parent, Path(export.base.name)) if export else (Path(), None)
         return Job.for_entry(entry, output, place, from_pages=bool(wish)), Request(
-            replace(self._models(), reader=wish) if wish else self._models(),
+            replace(models, reader=wish) if wish else models,
             export.formats if export else (),
             password=self.passwords.get(entry.id),
             keep=True,
             again=entry.queue.due is Due.EVERYTHING,
             reads=entry.reading is None or entry.queue.due is not Due.NOTHING,
-            options=export.options if export else USUAL_OPTIONS,
+            options=export.options if export else self._settings.options,
         )
 
     def _hear(self, entry: int, report: Report) -> None:
@@ -179,7 +189,11 @@ class LibraryQueue:
             del self._runs[entry]
             if entry in self._census:  # or going straight back to the old reading would look like no change
                 self._census[entry] = (State.READING, None)
-            self._end(entry, run, report.error)
+            outcome, error = report.result, report.error
+            if isinstance(outcome, Outcome):
+                self.outcomes[entry] = outcome
+                error = OutputError(outcome.reason) if outcome.lacks_format and outcome.reason else None
+            self._end(entry, run, error)
             return
         if isinstance(report, Progress):
             now = time.monotonic()

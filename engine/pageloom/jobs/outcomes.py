@@ -6,10 +6,15 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import reduce
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pageloom.document.model.tree import Document, printable
 from pageloom.messages import Code, Message
+
+if TYPE_CHECKING:  # the command line need not wait for it
+    from pageloom.export.xlsx.contents import Contents
 
 REPORT_NAME = "pageloom-report.csv"
 
@@ -32,6 +37,9 @@ class Outcome:
     findings: dict[str, int] = field(default_factory=dict)
     outputs: tuple[Path, ...] = ()
     note: Message | None = None  # what else the user should know of it
+    format_notes: tuple[Message, ...] = ()  # the part of that which says how the outputs turned out
+    lacks_format: bool = False  # since it could not be written, as `reason` says
+    contents: "Contents | None" = field(default=None, repr=False, compare=False)  # if they were asked for
 
     @classmethod
     def of(cls, source: Path, document: Document, outputs: Iterable[Path]) -> "Outcome":
@@ -41,11 +49,21 @@ class Outcome:
         return cls(source, status, failure, len(document.pages), findings, tuple(outputs))
 
     def noting(self, note: Message) -> "Outcome":
-        return replace(self, note=Code.BOTH(first=self.note, second=note) if self.note else note)
+        return replace(self, note=_joined(self.note, note))
+
+    def noting_formats(self, *notes: Message) -> "Outcome":
+        return replace(reduce(Outcome.noting, notes, self), format_notes=self.format_notes + notes)
+
+    def without_format(self, reason: Message) -> "Outcome":
+        return replace(self, status=Status.FAILED, reason=_joined(self.reason, reason), lacks_format=True)
 
     @property
     def findings_in_words(self) -> str:
         return ", ".join(f"{count} {kind.replace('_', ' ')}" for kind, count in self.findings.items())
+
+
+def _joined(first: Message | None, second: Message) -> Message:
+    return Code.BOTH(first=first, second=second) if first else second
 
 
 def report_csv(outcomes: Iterable[Outcome]) -> bytes:

@@ -11,7 +11,9 @@ from pageloom.document.model.provenance import DocumentReading
 from pageloom.document.model.reading import PageReading
 from pageloom.document.model.structure import Structure
 from pageloom.document.model.tree import Document
+from pageloom.document.values.findings import options_for, with_amount_findings
 from pageloom.export.formats import render_files
+from pageloom.export.xlsx.contents import contents_of
 from pageloom.jobs.files.inputs import Job
 from pageloom.jobs.files.publish import free_base, publish
 from pageloom.jobs.outcomes import Outcome
@@ -31,14 +33,20 @@ def convert(job: Job, request: Request, tools: Tools, ask: Ask, db: Database) ->
         document = make_document(job, request, tools, ask, store)
         record = store.outputs(document.origin, [page.number for page in document.pages])
         base = free_base(job.base, record, request.overwrite)
-        files = render_files(document, base, request.formats, request.password, request.options)
-        publish(files, record, request.overwrite)
-        return store.outcome(document, base, files)
+        options = options_for(store.edits(), request.options)
+        rendered = render_files(document, base, request.formats, request.password, options)
+        publish(rendered.files, record, request.overwrite)
+        outcome = store.outcome(document, base, rendered)
+        return replace(outcome, contents=contents_of(document, options)) if request.gathers else outcome
 
 
 def make_document(job: Job, request: Request, tools: Tools, ask: Ask, store: Store) -> Document:
     reading = read(job, request, tools, ask, store) if request.reads else store.kept_reading()
-    document = store.assembled(assemble(reading.origin, reading.pages, reading.structure, store.edits()))
+    edits = store.edits()
+    document = assemble(reading.origin, reading.pages, reading.structure, edits)
+    if request.may_make_workbook:
+        document = with_amount_findings(document, request.options, edits)
+    document = store.assembled(document)
     summaries = dict(document.summaries)
     if tools.summary_writer and request.wants_summaries:
         for subject, summary in tools.summary_writer.write(document):

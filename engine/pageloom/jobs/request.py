@@ -96,10 +96,15 @@ class Request:
     timeout: float = PATIENCE
     reads: bool = True  # otherwise the library's reading is written as it is
     options: ExportOptions = USUAL_OPTIONS
+    gathers: bool = False  # the outcome brings the tables along, for a workbook of many files
 
     def __post_init__(self) -> None:
-        if self.formats or not self.keep:
+        if self.formats or not (self.keep or self.gathers):
             check_formats(self.formats)
+
+    @property
+    def may_make_workbook(self) -> bool:
+        return self.keep or self.gathers or "xlsx" in self.formats
 
     @property
     def wants_summaries(self) -> bool:

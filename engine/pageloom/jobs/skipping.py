@@ -1,14 +1,13 @@
 """Tells that a file would come out just as it did last time."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
 
 from sqlite_utils import Database
 
 from pageloom.document.model.edits import Edit
 from pageloom.errors import InputError
-from pageloom.export.formats import FORMATS, output_paths, picture_folder
+from pageloom.export.formats import FORMATS, Rendered, output_paths, picture_folder
 from pageloom.fingerprint import fingerprint
 from pageloom.jobs.files.inputs import Job
 from pageloom.jobs.outcomes import Outcome, Status
@@ -18,6 +17,7 @@ from pageloom.library.conversions import Conversion, ConversionRecord
 from pageloom.library.outputs import content_hash
 from pageloom.library.records.base import encode
 from pageloom.library.records.edits import EditRecord
+from pageloom.library.records.findings import MessageRecord
 from pageloom.messages import Code
 from pageloom.sources.files import file_hash
 
@@ -37,15 +37,24 @@ def remember(
     db: Database,
     record: ConversionRecord,
     outcome: Outcome,
-    files: Mapping[Path, bytes],
+    rendered: Rendered,
     ending: str,
     differs: bool,
 ) -> None:
+    files = rendered.files
     hashes = tuple(content_hash(files[path]) for path in outcome.outputs)
     pictures = tuple(path.name for path in files if path not in outcome.outputs)
-    record.remember(
-        db, Conversion(outcome.pages, outcome.findings, hashes, pictures, differs=differs, ending=ending)
+    conversion = Conversion(
+        outcome.pages,
+        outcome.findings,
+        hashes,
+        pictures,
+        differs=differs,
+        ending=ending,
+        formats=tuple(rendered.formats),
+        notes=tuple(map(MessageRecord.of, rendered.notes)),
     )
+    record.remember(db, conversion)
 
 
 def unchanged(db: Database, record: ConversionRecord, job: Job, request: Request) -> Outcome | None:
@@ -57,7 +66,7 @@ def unchanged(db: Database, record: ConversionRecord, job: Job, request: Request
     if earlier.ending and request.overwrite:  # the usual name is wanted after all
         return None
     base = job.base.with_name(job.base.name + earlier.ending)
-    paths, folder = output_paths(base, request.formats), base.parent / picture_folder(base.name)
+    paths, folder = output_paths(base, earlier.formats), base.parent / picture_folder(base.name)
     has_pictures = all((folder / name).is_file() for name in earlier.pictures)
     if (
         not has_pictures
@@ -68,7 +77,8 @@ def unchanged(db: Database, record: ConversionRecord, job: Job, request: Request
     outcome = Outcome(
         job.source, Status.SKIPPED, Code.UNCHANGED(), earlier.pages, earlier.findings, tuple(paths)
     )
-    return replace(outcome, note=Code.DIFFERS_FROM_LIBRARY()) if earlier.differs else outcome
+    outcome = outcome.noting_formats(*(note.value() for note in earlier.notes))
+    return outcome.noting(Code.DIFFERS_FROM_LIBRARY()) if earlier.differs else outcome
 
 
 def _hash_if_there(path: Path) -> str | None:

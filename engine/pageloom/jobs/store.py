@@ -1,6 +1,6 @@
 """What a conversion takes from the library, and leaves in it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -13,7 +13,7 @@ from pageloom.document.model.reading import PageReading
 from pageloom.document.model.structure import Structure
 from pageloom.document.model.tree import Document, Origin, Summary, printable
 from pageloom.errors import InputError, LibraryError, SourceMovedError
-from pageloom.export.formats import output_paths
+from pageloom.export.formats import Rendered, output_paths
 from pageloom.jobs.files.inputs import Job
 from pageloom.jobs.files.publish import check_targets, free_base
 from pageloom.jobs.outcomes import Outcome, Status
@@ -100,7 +100,7 @@ class LibraryStore(Store):
         self.edits()
         record = self._record()
         is_kept = entry and entry.reading and entry.path == full_path(job.source)
-        is_due = request.again or job.result or (request.keep and not is_kept)
+        is_due = request.again or request.gathers or job.result or (request.keep and not is_kept)
         if not is_due and (outcome := unchanged(self._db, record, job, request)):
             return outcome
         self._ask(Opening(self._sha256, record))
@@ -217,12 +217,15 @@ class LibraryStore(Store):
     def outputs(self, origin: Origin, pages: Sequence[int]) -> OutputRecord:
         return OutputRecord(self._db, origin, pages)
 
-    def outcome(self, document: Document, base: Path, files: Mapping[Path, bytes]) -> Outcome:
+    def outcome(self, document: Document, base: Path, rendered: Rendered) -> Outcome:
         job, entry = self._job, self._entry
-        outcome = Outcome.of(job.result or job.source, document, output_paths(base, self._request.formats))
-        if base != job.base:
+        outcome = Outcome.of(job.result or job.source, document, output_paths(base, rendered.formats))
+        outcome = outcome.noting_formats(*rendered.notes)
+        for failure in rendered.failures:
+            outcome = outcome.without_format(failure.message)
+        if base != job.base and rendered.formats:
             outcome = outcome.noting(Code.KEPT_BOTH(name=printable(base.name)))
-        if "pdf" in self._request.formats and self._is_signed:
+        if "pdf" in rendered.formats and self._is_signed:
             outcome = outcome.noting(Code.COPY_UNSIGNED())
         if job.entry and entry:
             if self._request.keep:
@@ -232,7 +235,12 @@ class LibraryStore(Store):
         outcome = outcome.noting(Code.DIFFERS_FROM_LIBRARY()) if self._differs else outcome
         if outcome.status is not Status.FAILED and not any(each.is_outage for each in document.findings):
             remember(
-                self._db, self._record(), outcome, files, base.name.removeprefix(job.base.name), self._differs
+                self._db,
+                self._record(),
+                outcome,
+                rendered,
+                base.name.removeprefix(job.base.name),
+                self._differs,
             )
         return outcome
 

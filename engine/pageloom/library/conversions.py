@@ -8,6 +8,7 @@ import msgspec
 
 from pageloom.library.outputs import content_hash, path_hash
 from pageloom.library.records.base import Record, decode, encode
+from pageloom.library.records.findings import MessageRecord
 
 if TYPE_CHECKING:  # the command line need not wait for it
     from sqlite_utils import Database
@@ -21,6 +22,8 @@ class Conversion(Record, frozen=True):
     hung_after: float | None = None  # seconds
     differs: bool = False  # from the library's reading of the file
     ending: str = ""  # added to the outputs' name, which was taken
+    formats: tuple[str, ...] = ()  # that there was something to write in
+    notes: tuple[MessageRecord, ...] = ()
 
 
 @dataclass(frozen=True)

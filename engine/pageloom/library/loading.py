@@ -7,7 +7,9 @@ from sqlite_utils import Database
 from pageloom.document.assembly.assemble import assemble
 from pageloom.document.model.provenance import DocumentReading
 from pageloom.document.model.tree import Document, Origin, Summary
+from pageloom.document.values.findings import with_amount_findings
 from pageloom.errors import LibraryError
+from pageloom.export_options import USUAL_OPTIONS
 from pageloom.library import search
 from pageloom.library.database import writing
 from pageloom.library.documents import StoredDocument
@@ -49,6 +51,7 @@ def note_findings(db: Database, entry: int, document: Document) -> None:
 def bring_back(db: Database, entry: Entry, reading: KeptReading) -> None:
     """Make another of its readings the one in use. Corrections apply to that as to any."""
     document = load(db, replace(entry, reading=reading), with_pictures=False)
+    document = with_amount_findings(document, USUAL_OPTIONS, History(db, entry.id).applied)
     with writing(db):
         Entries(db).use_reading(entry.id, StoredDocument(db, reading.id))
         Entries(db).set_state(entry.id, State.DONE)

@@ -491,6 +491,22 @@
         <translation>此 IBAN 的校验位不符；其中有字符有误。</translation>
     </message>
     <message>
+        <source>The document does not show whether its decimal mark is a point or a comma. In Excel such an amount stays text, which a sum leaves out.</source>
+        <translation>无法从文档判断小数点是点还是逗号。这类金额在 Excel 中仍为文本，求和时不会计入。</translation>
+    </message>
+    <message>
+        <source>The table does not show whether this credit or debit is added or taken off. In Excel it stays text, which a sum leaves out.</source>
+        <translation>无法从表格判断这笔贷记或借记应加还是应减。它在 Excel 中仍为文本，求和时不会计入。</translation>
+    </message>
+    <message>
+        <source>This column could hold decimals, or days with their months. In Excel it stays text, which a sum leaves out.</source>
+        <translation>这一列可能是小数，也可能是日和月。它在 Excel 中仍为文本，求和时不会计入。</translation>
+    </message>
+    <message>
+        <source>This stands among amounts, but cannot be read as one number. In Excel it stays text, which a sum leaves out.</source>
+        <translation>此处位于金额之中，但无法读作一个数字。它在 Excel 中仍为文本，求和时不会计入。</translation>
+    </message>
+    <message>
         <source>title level analysis up to page {page}</source>
         <translation>截至第 {page} 页的标题层级分析</translation>
     </message>
@@ -823,6 +839,38 @@
         <translation>有单元格超过 {limit:,} 个字符，XLSX 无法容纳</translation>
     </message>
     <message>
+        <source>a sheet would have over {rows:,} rows or {columns:,} columns, which XLSX cannot hold</source>
+        <translation>工作表将超过 {rows:,} 行或 {columns:,} 列，XLSX 无法容纳</translation>
+    </message>
+    <message>
+        <source>no PDF/A copy was written, since {cause}</source>
+        <translation>没有生成 PDF/A 副本，因为{cause}</translation>
+    </message>
+    <message>
+        <source>the original is encrypted, which PDF/A does not allow</source>
+        <translation>原件已加密，而 PDF/A 不允许加密</translation>
+    </message>
+    <message>
+        <source>a page is larger or smaller than PDF/A allows</source>
+        <translation>有页面的尺寸超出 PDF/A 允许的范围</translation>
+    </message>
+    <message>
+        <source>the original holds a number, name or text that is longer than PDF/A allows</source>
+        <translation>原件中有数字、名称或文本超过 PDF/A 允许的长度</translation>
+    </message>
+    <message>
+        <source>in the PDF/A copy these pages are searchable pictures, since their fonts or graphics do not meet the standard: {pages}</source>
+        <translation>以下页面的字体或图形不符合标准，在 PDF/A 副本中保存为可搜索的图片：{pages}</translation>
+    </message>
+    <message>
+        <source>the attachments and media of the original are not in the PDF/A copy</source>
+        <translation>PDF/A 副本不含原件的附件和多媒体内容</translation>
+    </message>
+    <message>
+        <source>no workbook was written, since no table and no labelled value was found</source>
+        <translation>未找到表格或带标签的值，因此没有生成工作簿</translation>
+    </message>
+    <message>
         <source>unknown format {name!r}; choose from {choices}</source>
         <translation>未知格式 {name!r}，可选：{choices}</translation>
     </message>
@@ -845,6 +893,10 @@
     <message>
         <source>{text!r} selects no page; pages count upwards from 1</source>
         <translation>{text!r} 未选中任何页面，页码从 1 开始递增</translation>
+    </message>
+    <message>
+        <source>the workbook needs a name, such as statements.xlsx</source>
+        <translation>工作簿需要一个名称，例如 statements.xlsx</translation>
     </message>
     <message>
         <source>--to needs -o DIR</source>
@@ -1262,6 +1314,10 @@
         <translation>导出</translation>
     </message>
     <message>
+        <source>Gather the tables of all in one workbook</source>
+        <translation>将所有文档的表格汇总到一个工作簿</translation>
+    </message>
+    <message>
         <source>Progress</source>
         <translation>进度</translation>
     </message>
@@ -1274,6 +1330,10 @@
     <message>
         <source>Every format includes your corrections.</source>
         <translation>每种格式都包含您的修改。</translation>
+    </message>
+    <message>
+        <source>All tables</source>
+        <translation>全部表格</translation>
     </message>
     <message>
         <source>Some files are in the way. Replace them?</source>
@@ -1393,6 +1453,10 @@
     <message>
         <source>Tables split</source>
         <translation>拆分表格</translation>
+    </message>
+    <message>
+        <source>Decimal mark: {}</source>
+        <translation>小数点：{}</translation>
     </message>
     <message>
         <source>Reviewed: {}</source>
@@ -2067,6 +2131,10 @@
         <translation>{} / {}</translation>
     </message>
     <message>
+        <source>The decimal mark of this document is</source>
+        <translation>此文档的小数点是</translation>
+    </message>
+    <message>
         <source>Keep</source>
         <translation>保留</translation>
     </message>
@@ -2219,14 +2287,6 @@
     <message>
         <source>Ask me</source>
         <translation>询问我</translation>
-    </message>
-    <message>
-        <source>A point, as in 1,234.50</source>
-        <translation>点，如 1,234.50</translation>
-    </message>
-    <message>
-        <source>A comma, as in 1.234,50</source>
-        <translation>逗号，如 1.234,50</translation>
     </message>
     <message>
         <source>Decimal mark, if unclear</source>
@@ -2653,6 +2713,10 @@
         <translation>数字对不上</translation>
     </message>
     <message>
+        <source>Stays text in Excel</source>
+        <translation>在 Excel 中仍为文本</translation>
+    </message>
+    <message>
         <source>Converted</source>
         <translation>已转换</translation>
     </message>
@@ -2699,6 +2763,14 @@
     <message>
         <source>MinerU-Popo tree</source>
         <translation>MinerU-Popo 文档树</translation>
+    </message>
+    <message>
+        <source>A point, as in 1,234.50</source>
+        <translation>点，如 1,234.50</translation>
+    </message>
+    <message>
+        <source>A comma, as in 1.234,50</source>
+        <translation>逗号，如 1.234,50</translation>
     </message>
     <message>
         <source>Whole file</source>

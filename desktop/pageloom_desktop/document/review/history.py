@@ -14,7 +14,7 @@ from pageloom_desktop.widgets import theme
 from pageloom_desktop.widgets.building import STRETCH, button, column, frame, placeholder, row, rule
 from pageloom_desktop.widgets.plain import label
 from pageloom_desktop.widgets.two_lines import Lines, TwoLineList
-from pageloom_desktop.words import finding_name, kind_name, page_name
+from pageloom_desktop.words import decimal_mark_names, finding_name, kind_name, page_name
 
 
 class HistoryPanel(QStackedWidget):
@@ -77,6 +77,8 @@ class HistoryPanel(QStackedWidget):
                 return self.tr("Paragraphs joined") if change.joined else self.tr("Paragraphs split")
             case edits.JoinTables():
                 return self.tr("Tables joined") if change.joined else self.tr("Tables split")
+            case edits.SetDecimalMark():
+                return self.tr("Decimal mark: {}").format(decimal_mark_names()[change.mark])
             case edits.Settle():
                 return self.tr("Reviewed: {}").format(finding_name(change.finding.kind))
         titles: dict[type, str] = {

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QSplitter, QS
 from rapidfuzz.distance import Levenshtein
 
 from pageloom.document.edits import blocks, review
-from pageloom.document.model.edits import Change
+from pageloom.document.model.edits import Change, SetDecimalMark
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import WHOLE_PAGE, Box
 from pageloom.export.html_inline import escape
@@ -31,7 +31,7 @@ from pageloom_desktop.widgets.building import (
 )
 from pageloom_desktop.widgets.plain import label, menu_text, shortened
 from pageloom_desktop.widgets.two_lines import Lines, TwoLineList, paint_tag
-from pageloom_desktop.words import finding_name, page_name, sentence, translated
+from pageloom_desktop.words import decimal_mark_names, finding_name, page_name, sentence, translated
 
 
 class AnswerButton(QAbstractButton):
@@ -173,6 +173,10 @@ class ReviewPanel(QStackedWidget):
         self._session.select(finding.block, self)
 
     def _answers_to(self, finding: Finding) -> list[tuple[str, str]]:
+        if review.asks_for_decimal_mark(finding):
+            return [
+                (self.tr("The decimal mark of this document is"), n) for n in decimal_mark_names().values()
+            ]
         restructures = bool(review.other_structure(self._session.assembled, finding))
         if finding.kind is FindingKind.UNCERTAIN_JOIN and restructures:
             return [
@@ -183,6 +187,7 @@ class ReviewPanel(QStackedWidget):
             first, second = (translated(reading) or self.tr("(nothing)") for reading in finding.readings)
             return [(self.tr("Keep"), first), (self.tr("Use instead"), second)]
         is_of_words = finding.readings and finding.kind not in (
+            FindingKind.AMOUNT_AS_TEXT,
             FindingKind.EDIT_NOT_APPLIED,
             FindingKind.STRUCTURERS_DISAGREE,
         )
@@ -199,14 +204,18 @@ class ReviewPanel(QStackedWidget):
         self._session.apply(changes + [change for change in settled if change not in changes])
 
     def _keep(self) -> None:
-        if finding := self.list.current:
+        if (finding := self.list.current) and review.asks_for_decimal_mark(finding):
+            self._session.apply([SetDecimalMark("point")])
+        elif finding:
             self._settle(finding, [])
 
     def _take_other(self) -> None:
         if (finding := self.list.current) is None or self.answers[1].isHidden():
             return
         assembled = self._session.assembled
-        if not review.has_other_reading(finding):
+        if review.asks_for_decimal_mark(finding):
+            self._session.apply([SetDecimalMark("comma")])
+        elif not review.has_other_reading(finding):
             self._settle(finding, review.other_structure(assembled, finding))
         elif len(places := review.occurrences(assembled, finding)) == 1:
             self._settle(finding, places[0].changes)

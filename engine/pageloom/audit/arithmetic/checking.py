@@ -6,17 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
-from pageloom.audit.arithmetic.figures import Check, Figure, Grid, Mismatch, is_total
+from pageloom.audit.arithmetic.figures import Check, Figure, Grid, Mismatch
 from pageloom.audit.arithmetic.iban import check_ibans
 from pageloom.audit.arithmetic.rows import check_balances, check_products, check_sums_across
 from pageloom.audit.arithmetic.sums import check_sums
-from pageloom.document.assembly.table_numbers import decimal_point, numbers_in
 from pageloom.document.model.amounts import amount_in
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import union
 from pageloom.document.model.reading import Block
 from pageloom.document.model.table import Table
 from pageloom.document.model.tree import Document, Node
+from pageloom.document.values.numbers import decimal_point, numbers_in
+from pageloom.document.values.wording import is_total
 
 _ROUNDED = re.compile(
     r"\bround(?:ed|ing)\b|thousands|millions|billions|[$£€'’]000"
@@ -63,13 +64,13 @@ def _row_checks(grid: Grid) -> list[Check | Mismatch]:
 
 
 def _grid(parts: Sequence[Block], table: Table, point: str | None, is_rounded: bool) -> Grid:
-    numbers, blocks = numbers_in(table, point or "."), {block.page: block.id for block in parts}
+    numbers, blocks = numbers_in(table, point or ".").numbers, {block.page: block.id for block in parts}
     columns: dict[int, dict[int, Figure]] = defaultdict(dict)
     heads: dict[int, str] = defaultdict(str)
     labels: dict[int, str] = defaultdict(str)
     for cell in (cell for row in table.rows() for cell in row):
         if found := numbers.get((cell.row, cell.column)):
-            value, decimals, is_share = found.number.value, found.number.decimals, "%" in found.amount.after
+            value, decimals, is_share = found.number.value, found.number.decimals, found.amount.is_share
             figure = Figure(
                 value, decimals, cell.text, cell.page, blocks.get(cell.page, parts[0].id), cell.box, is_share
             )

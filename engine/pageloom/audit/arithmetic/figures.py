@@ -7,16 +7,8 @@ from enum import StrEnum
 from functools import cached_property
 
 from pageloom.document.model.geometry import Box
+from pageloom.document.values.wording import is_total
 from pageloom.messages import Message
-
-_TOTAL = re.compile(
-    r"\b(?:sub-? ?)?totals?\b|\btotale?s?\b|\bsum\b|summe\b|\bgesamt|\b(?:sub)?totaal|итого|всего"
-    r"|合计|总计|小计|合計|總計|\b(?:amount|balance) (?:due|payable)\b|\b(?:ending|closing|new) balance\b"
-    r"|\b(?:net|gross) (?:pay|earnings|amount)\b|\b(?:end|rechnungs|netto|brutto)betrag\b"
-    r"|\bnet à payer\b|\bcarried forward\b|\bübertrag\b",
-    re.IGNORECASE,
-)
-_LONGEST_LABEL = 90  # characters
 
 
 class CheckKind(StrEnum):
@@ -121,7 +113,3 @@ class Grid:
     @cached_property
     def total_rows(self) -> set[int]:
         return {row for row, label in self.labels.items() if is_total(label)}
-
-
-def is_total(label: str) -> bool:
-    return len(label) < _LONGEST_LABEL and _TOTAL.search(label) is not None

@@ -1,18 +1,16 @@
 """What holds along the rows of a table: quantity times price, sums across, and running balances."""
 
-import re
 from collections.abc import Iterable, Iterator
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import combinations, islice, pairwise, permutations
 
 from pageloom.audit.arithmetic.figures import Check, CheckKind, Figure, Grid, Mismatch, Terms, slips, sum_of
+from pageloom.document.values.wording import QUANTITY_LABEL, UNIT_PRICE_LABEL
 from pageloom.messages import Code
 
 _MOST_COLUMNS = 12
 _SAMPLE = 12  # rows from which a rule is learnt
 _LEAST_SHARE = 0.6  # of the rows, in which a rule must hold
-_QUANTITY = re.compile(r"qty|quantit|menge|anzahl|hours|units|cantidad|qté|aantal|数量|кол", re.IGNORECASE)
-_PRICE = re.compile(r"price|\brates?\b|preis|prix|precio|prezzo|prijs|unit cost|单价|цена", re.IGNORECASE)
 
 _Way = list[tuple[int, int]]  # columns, each with its sign
 _Equation = tuple[Figure, Terms]  # a result and its terms
@@ -27,7 +25,9 @@ def check_products(grid: Grid) -> Iterator[Check | Mismatch]:
             abs(x.value) != 1 and abs(y.value) != 1 and abs(z.value) > 20 * z.unit for x, y, z in held
         )
         heads = [grid.heads.get(index, "") for index in (a, b)]
-        is_named = c > b and any(_QUANTITY.search(x) and _PRICE.search(y) for x, y in permutations(heads))
+        is_named = c > b and any(
+            QUANTITY_LABEL.search(x) and UNIT_PRICE_LABEL.search(y) for x, y in permutations(heads)
+        )
         if not (
             (telling > 1 and len(held) >= _LEAST_SHARE * len(sample))
             or (is_named and held and 2 * len(held) >= len(sample))

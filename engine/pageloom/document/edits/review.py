@@ -12,6 +12,7 @@ from pageloom.document.model.geometry import WHOLE_PAGE, Box
 from pageloom.document.model.reading import Kind
 from pageloom.document.model.table import Cell
 from pageloom.document.model.text import CJK
+from pageloom.messages import Code
 
 _TWO_READINGS = (FindingKind.READERS_DISAGREE, FindingKind.TEXT_RESTORED, FindingKind.UNSUPPORTED_TEXT)
 _OF_STRUCTURE = (FindingKind.STRUCTURERS_DISAGREE, FindingKind.EDIT_NOT_APPLIED)
@@ -47,6 +48,10 @@ def in_review_order(findings: tuple[Finding, ...]) -> list[Finding]:
 
 def has_other_reading(finding: Finding) -> bool:
     return finding.kind in _TWO_READINGS and len(finding.readings) == 2
+
+
+def asks_for_decimal_mark(finding: Finding) -> bool:
+    return finding.message.code is Code.DECIMAL_MARK_OPEN
 
 
 def occurrences(assembled: AssembledDocument, finding: Finding) -> list[Occurrence]:

@@ -95,6 +95,12 @@ class Settle(Struct, frozen=True):
     block: Anchor | None
 
 
+class SetDecimalMark(Struct, frozen=True):
+    """For the numbers of which the document cannot tell it."""
+
+    mark: str  # "point" or "comma"
+
+
 Change = (
     SetKind
     | SetText
@@ -107,6 +113,7 @@ Change = (
     | Attach
     | Reread
     | Settle
+    | SetDecimalMark
 )
 
 
@@ -129,7 +136,9 @@ def anchors_in(change: Change) -> list[Anchor]:
 def page_of(change: Change) -> int | None:
     if isinstance(change, Reread):
         return change.page
-    return change.finding.page if isinstance(change, Settle) else anchors_in(change)[0].page
+    if isinstance(change, Settle):
+        return change.finding.page
+    return next((anchor.page for anchor in anchors_in(change)), None)
 
 
 def wording_of(change: Change) -> str:

@@ -34,6 +34,7 @@ class FindingKind(StrEnum):
     TEXT_ADDED = "text_added"
     DOUBTFUL_STRUCTURE = "doubtful_structure"
     WRONG_ARITHMETIC = "wrong_arithmetic"
+    AMOUNT_AS_TEXT = "amount_as_text"
 
 
 class Question(StrEnum):

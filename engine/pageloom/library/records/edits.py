@@ -189,6 +189,17 @@ class SettleRecord(Record, frozen=True, tag="Settle"):
         return edits.Settle(self.finding.value(), self.block.value() if self.block else None)
 
 
+class SetDecimalMarkRecord(Record, frozen=True, tag="SetDecimalMark"):
+    mark: str
+
+    @classmethod
+    def of(cls, change: edits.SetDecimalMark) -> Self:
+        return cls(change.mark)
+
+    def value(self) -> edits.SetDecimalMark:
+        return edits.SetDecimalMark(self.mark)
+
+
 ChangeRecord = (
     SetKindRecord
     | SetTextRecord
@@ -201,6 +212,7 @@ ChangeRecord = (
     | AttachRecord
     | RereadRecord
     | SettleRecord
+    | SetDecimalMarkRecord
 )
 _RECORD_OF: dict[type, Callable[[Any], ChangeRecord]] = {
     edits.SetKind: SetKindRecord.of,
@@ -214,6 +226,7 @@ _RECORD_OF: dict[type, Callable[[Any], ChangeRecord]] = {
     edits.Attach: AttachRecord.of,
     edits.Reread: RereadRecord.of,
     edits.Settle: SettleRecord.of,
+    edits.SetDecimalMark: SetDecimalMarkRecord.of,
 }
 
 

@@ -11,7 +11,14 @@ from pageloom.document.model.geometry import Box
 from pageloom.document.model.reading import Block, Sheet
 from pageloom.document.model.text import direction, squeeze
 from pageloom.sources.page import PageView
-from pageloom.sources.visibility.content import append_content, name_form, resources_of, to_pdf_space
+from pageloom.sources.visibility.content import (
+    append_content,
+    name_form,
+    new_stream,
+    resources_of,
+    to_pdf_space,
+)
+from pageloom_resources import GLYPHLESS_FONT
 
 _FONT = "PageloomText"
 _INVISIBLE = 3  # a text rendering mode
@@ -19,7 +26,7 @@ _FROM_TEXT_LAYER = "/text-layer"
 
 
 class InvisibleText:
-    """Its font has no glyphs, only a table of characters, so it serves every script."""
+    """Its font has one blank glyph for every character, so it serves every script."""
 
     def __init__(self, pdf: pymupdf.Document) -> None:
         self._pdf = pdf
@@ -36,15 +43,21 @@ class InvisibleText:
             return
         words = [(view.place(word[:4]), word[4]) for word in page.get_text("words")]
         to_pdf = pymupdf.Matrix(bounds.width, bounds.height) * ~view.matrix * to_pdf_space(page)
-        commands = [
-            self._line(text, _filling(box, sheet) * to_pdf)
-            for block in recognised
-            if not _is_stated(block, block.box.scaled(bounds.width, bounds.height), words)
-            for box, text in _lines(block)
-            if text and box.area
-        ]
-        if commands:
-            self._append(page, f"q BT {_INVISIBLE} Tr /{_FONT} 1 Tf\n{''.join(commands)}ET Q\n")
+        self.add(
+            page,
+            [
+                (text, _filling(box, sheet) * to_pdf)
+                for block in recognised
+                if not _is_stated(block, block.box.scaled(bounds.width, bounds.height), words)
+                for box, text in _lines(block)
+                if box.area
+            ],
+        )
+
+    def add(self, page: pymupdf.Page, lines: Sequence[tuple[str, pymupdf.Matrix]]) -> None:
+        """Each line with the matrix from a square to its place."""
+        if commands := "".join(self._line(text, place) for text, place in lines if text.strip()):
+            self._append(page, f"q BT {_INVISIBLE} Tr /{_FONT} 1 Tf\n{commands}ET Q\n")
 
     def _line(self, text: str, to_pdf: pymupdf.Matrix) -> str:
         """Each character is half an em wide, and the line is stretched to fill its box."""
@@ -76,17 +89,21 @@ class InvisibleText:
         characters = self._object(
             "<<>>",
             "/CIDInit /ProcSet findresource begin 12 dict begin begincmap\n"
+            "/CIDSystemInfo <</Registry (Adobe) /Ordering (UCS) /Supplement 0>> def\n"
             "/CMapName /Pageloom def /CMapType 2 def\n"
             "1 begincodespacerange <0000> <ffff> endcodespacerange\n"
             + "".join(f"{len(group)} beginbfchar {' '.join(group)} endbfchar\n" for group in groups)
             + "endcmap CMapName currentdict /CMap defineresource pop end end",
         )
+        font = GLYPHLESS_FONT.read_bytes()
+        program = new_stream(self._pdf, font, f"<</Length1 {len(font)}>>")
+        all_to_blank = new_stream(self._pdf, b"\0\0" + b"\0\1" * len(self._codes))
         descriptor = self._object(
             f"<</Type/FontDescriptor/FontName/{_FONT}/Flags 5/FontBBox[0 -200 500 800]/ItalicAngle 0"
-            "/Ascent 800/Descent -200/CapHeight 700/StemV 80>>"
+            f"/Ascent 800/Descent -200/CapHeight 700/StemV 80/FontFile2 {program} 0 R>>"
         )
         glyphs = self._object(
-            f"<</Type/Font/Subtype/CIDFontType2/BaseFont/{_FONT}/DW 500/CIDToGIDMap/Identity"
+            f"<</Type/Font/Subtype/CIDFontType2/BaseFont/{_FONT}/DW 500/CIDToGIDMap {all_to_blank} 0 R"
             f"/FontDescriptor {descriptor} 0 R"
             "/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>"
         )
@@ -97,10 +114,10 @@ class InvisibleText:
         )
 
     def _object(self, dictionary: str, stream: str | None = None) -> int:
+        if stream is not None:
+            return new_stream(self._pdf, stream.encode(), dictionary)
         xref = int(self._pdf.get_new_xref())
         self._pdf.update_object(xref, dictionary)
-        if stream is not None:
-            self._pdf.update_stream(xref, stream.encode())
         return xref
 
 

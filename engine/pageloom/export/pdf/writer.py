@@ -12,10 +12,11 @@ import pymupdf
 from pageloom.document.model.reading import Block, Kind, Page
 from pageloom.document.model.text import flat_text
 from pageloom.document.model.tree import Document, Node
-from pageloom.errors import InputError
+from pageloom.errors import FormatError, InputError
 from pageloom.export.formats import Setting
-from pageloom.export.pdf_pruning import drop_unused_forms, erase_mentions, keep_only
-from pageloom.export.pdf_text import InvisibleText
+from pageloom.export.pdf.archive.conversion import make_archival
+from pageloom.export.pdf.pruning import drop_claims, drop_unused_forms, erase_mentions, keep_only
+from pageloom.export.pdf.text_layer import InvisibleText
 from pageloom.messages import Code
 from pageloom.sources.images import ImageFile
 from pageloom.sources.page import PageView
@@ -30,6 +31,8 @@ def render(document: Document, setting: Setting) -> bytes:
     if not origin.has_pages:
         raise InputError(Code.COPY_NEEDS_PAGES())
     source = reopen(Path(origin.path), origin.sha256, setting.password)
+    if setting.options.pdf_a and source.is_protected:
+        raise FormatError(Code.NO_ARCHIVE(cause=Code.ARCHIVE_ENCRYPTED()))
     pdf = source.content.as_one_pdf() if isinstance(source.content, ImageFile) else source.content
     blocks: dict[int, list[Block]] = defaultdict(list)
     for node in (*document.walk(), *document.furniture):
@@ -58,6 +61,10 @@ def render(document: Document, setting: Setting) -> bytes:
         )
     if hidden or len(numbers) < source.page_count:
         drop_unused_forms(pdf)
+    if setting.options.pdf_a:
+        setting.notes.extend(make_archival(pdf, numbers, origin.sha256))
+    else:
+        drop_claims(pdf)
     return bytes(pdf.tobytes(garbage=1, deflate=True, no_new_id=True, **_encryption(source, pdf)))
 
 

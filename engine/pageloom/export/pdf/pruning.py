@@ -1,5 +1,7 @@
 """Takes out of a PDF copy what must not travel with it."""
 
+import re
+
 import pymupdf
 from pymupdf import mupdf
 
@@ -8,6 +10,16 @@ from pageloom.sources.signatures import catalog_of
 from pageloom.sources.visibility.content import contents_of, operations, resources_of
 
 _SHORTEST_MENTION = 4  # letters and digits
+_ARCHIVAL_CLAIM = re.compile(rb"""<(pdfaid:\w+)\b[^>]*>[^<]*</\1>|\spdfaid:\w+\s*=\s*(?:"[^"]*"|'[^']*')""")
+
+
+def drop_claims(pdf: pymupdf.Document) -> None:
+    """An original may say that it is PDF/A. Nothing has checked that of its copy."""
+    metadata = catalog_of(pdf).pdf_dict_gets("Metadata")
+    if metadata.pdf_is_stream():
+        rest, count = _ARCHIVAL_CLAIM.subn(b"", pdf.xref_stream(metadata.pdf_to_num()) or b"")
+        if count:
+            pdf.update_stream(metadata.pdf_to_num(), rest, compress=False)
 
 
 def erase_mentions(pdf: pymupdf.Document, hidden: list[str]) -> None:
@@ -17,7 +29,7 @@ def erase_mentions(pdf: pymupdf.Document, hidden: list[str]) -> None:
     def mentions(text: str | None) -> bool:
         return not words.isdisjoint(map(squeeze, (text or "").split()))
 
-    _drop_copies_of_the_text(pdf)
+    drop_copies_of_the_text(pdf)
     if any(mentions(title) for _, title, _ in pdf.get_toc()):
         pdf.set_toc([])
     if keys := [key for key in ("title", "subject", "keywords", "author") if mentions(pdf.metadata.get(key))]:
@@ -38,7 +50,7 @@ def keep_only(pdf: pymupdf.Document, numbers: list[int]) -> None:
             pdf.update_object(xref, "<<>>")
         for key in ("Contents", "Resources", "Annots", "Thumb", "PieceInfo"):
             pdf.xref_set_key(page.xref, key, "null")
-    _drop_copies_of_the_text(pdf)
+    drop_copies_of_the_text(pdf)
     if (names := catalog_of(pdf).pdf_dict_gets("Names")).pdf_is_dict():
         names.pdf_dict_dels("EmbeddedFiles")
     catalog_of(pdf).pdf_dict_dels("AF")
@@ -70,7 +82,7 @@ def drop_unused_forms(pdf: pymupdf.Document) -> None:
             objects.pdf_dict_dels(name)
 
 
-def _drop_copies_of_the_text(pdf: pymupdf.Document) -> None:
+def drop_copies_of_the_text(pdf: pymupdf.Document) -> None:
     catalog = catalog_of(pdf)
     for key in ("StructTreeRoot", "MarkInfo", "PieceInfo"):
         catalog.pdf_dict_dels(key)

@@ -1,0 +1,1 @@
+"""The searchable copy of the original."""

@@ -1,0 +1,1 @@
+"""Workbooks: of one document (`writer`), or of many (`combined`)."""
