@@ -18,10 +18,10 @@ from pageloom.document.assembly.flow import (
 from pageloom.document.model.reading import Kind
 from pageloom.document.model.table import Table
 from pageloom.document.model.table_html import rows_html
-from pageloom.document.model.text import Span, Spans, flat_text, is_number
+from pageloom.document.model.text import Face, Span, Spans, flat_text, is_number
 from pageloom.document.model.tree import Document, Node
 from pageloom.export.formats import Setting
-from pageloom.export.html_inline import escape, inline_html
+from pageloom.export.html_inline import colours, escape, inline_html, own_alignment
 from pageloom.export.maths import to_mathml
 
 _HEAD = """<!DOCTYPE html>
@@ -74,6 +74,19 @@ def _contents(nodes: Sequence[Node]) -> str:
     return items and f"<ol>{items}</ol>"
 
 
+def _in_either_theme(face: Face) -> str:
+    light, dark = (colours(face, on_dark).removeprefix("color: ") for on_dark in (False, True))
+    return f"color: {light}" + f"; color: light-dark({light}, {dark})" * (light != dark)
+
+
+def _set(node: Node) -> str:
+    """As attributes. The spans of a heading leave out an underline that runs under all of it."""
+    style, alignment = node.blocks[0].style, own_alignment(node)
+    rules = [f"text-align: {alignment}"] if alignment else []
+    rules += ["text-decoration: underline"] * bool(node.kind is Kind.HEADING and style and style.underlined)
+    return f' style="{"; ".join(rules)}"' * bool(rules)
+
+
 def _formula(latex: str, display: bool) -> str:
     if (root := to_mathml(latex, display)) is None:
         return f"<code>{escape(latex)}</code>"
@@ -104,7 +117,8 @@ class _Writer:
         if node.kind is Kind.HEADING:
             tag = f"h{min(node.level or 1, 6)}"
             depth = f' aria-level="{node.level}"' * ((node.level or 1) > 6)
-            yield f'<{tag} id="{node.id}"{depth} dir="auto">{self._text(shown_spans(node))}</{tag}>'
+            text = self._text(shown_spans(node))
+            yield f'<{tag} id="{node.id}"{depth} dir="auto"{_set(node)}>{text}</{tag}>'
             yield from self.blocks(node.children)
         elif node.table or node.picture or node.children:
             above, below = captions_around(node)
@@ -126,7 +140,7 @@ class _Writer:
             return f"<pre><code>{escape(node.text)}</code></pre>"
         name = f' id="{node.id}"' * (node.id in self._footnotes)
         style = f' class="{node.kind}"' * (node.kind is not Kind.PARAGRAPH)
-        return f'<p{name}{style} dir="auto">{self._text(with_marker(node))}</p>'
+        return f'<p{name}{style} dir="auto"{_set(node)}>{self._text(with_marker(node))}</p>'
 
     def _picture(self, node: Node) -> str:
         if not node.picture:
@@ -163,7 +177,7 @@ class _Writer:
         )
 
     def _text(self, spans: Spans) -> str:
-        return inline_html(spans, self._span)
+        return inline_html(spans, self._span, _in_either_theme)
 
     def _span(self, span: Span) -> str:
         text = _formula(span.text, display=False) if span.math else escape(span.text)

@@ -237,6 +237,7 @@ def _block(block: reading.Block, placed: Placer) -> Block:
 
 
 def _styles(spans: text.Spans) -> tuple[Span, ...]:
+    spans = text.without_faces(spans)
     if all(span == text.Span(span.text) for span in spans):
         return ()
     return msgspec.convert(spans, tuple[Span, ...], from_attributes=True)

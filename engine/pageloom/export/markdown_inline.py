@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import groupby
 
-from pageloom.document.model.text import Span, Spans, coalesce, plain
+from pageloom.document.model.text import Span, Spans, coalesce, plain, without_faces
 from pageloom.export.html_inline import TAGS, address, inline_html
 
 _SPECIAL = re.compile(r"[\\`*\[\]<|$~]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
@@ -36,7 +36,7 @@ def latex(formula: str) -> str:
 
 def to_markdown(spans: Spans, footnote_labels: Mapping[str, str]) -> str:
     output = ""
-    for link, group in groupby(spans, key=lambda span: span.link):
+    for link, group in groupby(without_faces(spans), key=lambda span: span.link):
         text = _styled(coalesce(group), footnote_labels, outer=(output[-1:] or " ") if not link else "[")
         if link and text.strip():
             output = re.sub(r"!$", r"\\!", output) + f"[{text}]({address(link)})"

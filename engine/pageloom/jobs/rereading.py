@@ -17,7 +17,7 @@ from pageloom.jobs.rendering import view_of
 from pageloom.jobs.request import Models
 from pageloom.jobs.tools import hosted_tools
 from pageloom.messages import Code
-from pageloom.reading.builtin.blocks.finishing import crop
+from pageloom.reading.builtin.blocks.pictures import crop
 from pageloom.reading.builtin.lines import LAYOUT
 from pageloom.reading.ovis.reader import OvisReader
 from pageloom.sources.images import ImageFile

@@ -37,10 +37,9 @@ _READER = "builtin/annotations"
 
 def with_remarks(reading: PageReading, view: PageView) -> PageReading:
     page, blocks, findings = reading.page.number, list(reading.blocks), list(reading.findings)
-    for index, (box, text) in enumerate(_comments(view), len(blocks)):
-        blocks.insert(
-            _place(box, blocks), Block(block_id(page, index), page, Kind.COMMENT, box, _READER, (Span(text),))
-        )
+    for index, (box, text, author) in enumerate(_comments(view), len(blocks)):
+        comment = Block(block_id(page, index), page, Kind.COMMENT, box, _READER, (Span(text),), author=author)
+        blocks.insert(_place(box, blocks), comment)
     if view.hidden.places:
         box = view.share(union(map(view.place, view.hidden.places)).grown(4))
         findings.append(Finding(FindingKind.HIDDEN_TEXT, Code.HIDDEN_TEXT(), page, box=box))
@@ -51,7 +50,8 @@ def with_remarks(reading: PageReading, view: PageView) -> PageReading:
     return replace(reading, blocks=tuple(blocks), findings=tuple(findings))
 
 
-def _comments(view: PageView) -> Iterator[tuple[Box, str]]:
+def _comments(view: PageView) -> Iterator[tuple[Box, str, str]]:
+    """Each with its author."""
     for note in view.page.annots(_COMMENTED):
         text, author = (" ".join(printable(note.info[key]).split()) for key in ("content", "title"))
         if not squeeze(text) or note.flags & _UNSEEN or author == "AutoCAD SHX Text":
@@ -64,7 +64,7 @@ def _comments(view: PageView) -> Iterator[tuple[Box, str]]:
             continue
         if squeeze(text) != squeeze(marked):
             quote = f"“{shorten(marked, _LONGEST_QUOTE, placeholder='…')}” – " if marked else ""
-            yield view.share(view.place(note.rect)), quote + (f"{author}: {text}" if author else text)
+            yield view.share(view.place(note.rect)), quote + (f"{author}: {text}" if author else text), author
 
 
 def _marked_text(page: pymupdf.Page, note: pymupdf.Annot) -> str:

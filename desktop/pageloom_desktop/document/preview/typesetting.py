@@ -5,7 +5,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QByteArray, QRectF, QSizeF, Qt, QUrl
-from PySide6.QtGui import QAbstractTextDocumentLayout, QFont, QGuiApplication, QImage, QPainter, QTextDocument
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QFont,
+    QGuiApplication,
+    QImage,
+    QPainter,
+    QTextDocument,
+)
 from PySide6.QtSvg import QSvgRenderer
 
 from pageloom.document.assembly.flow import is_bullet, shown_spans, unread_notice, with_marker
@@ -14,7 +22,7 @@ from pageloom.document.model.table import Cell, Table
 from pageloom.document.model.table_html import rows_html
 from pageloom.document.model.text import Span, Spans, is_number
 from pageloom.document.model.tree import Document, Node
-from pageloom.export.html_inline import escape, inline_html
+from pageloom.export.html_inline import colours, escape, inline_html, own_alignment
 from pageloom.export.maths import to_svg
 from pageloom_desktop.widgets import theme
 
@@ -98,6 +106,7 @@ class Typesetter:
 
     def __init__(self, font: QFont, width: float) -> None:
         self._size, self._width, self._colors = font.pointSizeF(), width, theme.colors()
+        self._is_dark = QColor(self._colors.text).lightnessF() > 0.5
         self._images: list[str | Formula] = []
 
     def node(self, node: Node, rows: range | None, document: Document, page: Page) -> Markup:
@@ -116,10 +125,13 @@ class Typesetter:
         return Markup(f'<p align="center">{self._formula(Formula(latex, True))}</p>', tuple(self._images))
 
     def _text_block(self, node: Node) -> str:
+        side = own_alignment(node)
+        align = f' align="{side}"' if side else ""
         if node.kind is Kind.HEADING:
             scale = _HEADING_SCALES[(node.level or 1) - 1] if (node.level or 1) <= len(_HEADING_SCALES) else 1
             style = f"font-size: {self._size * scale:.1f}pt; font-weight: 600"
-            return f'<p style="{style}">{self._text(shown_spans(node))}</p>'
+            style += "; text-decoration: underline" * bool((own := node.blocks[0].style) and own.underlined)
+            return f'<p{align} style="{style}">{self._text(shown_spans(node))}</p>'
         if node.kind is Kind.FORMULA:
             return self.formula(node.text).html
         if node.kind is Kind.CODE:
@@ -133,7 +145,7 @@ class Typesetter:
             cells = f'<td width="26">{marker}&nbsp;</td><td>{self._text(node.spans)}</td>'
             return f'<table cellspacing="0" style="margin-left: {indent}px"><tr>{cells}</tr></table>'
         small = f"font-size: {self._size * 0.9:.1f}pt; color: {self._colors.muted}" * (node.kind in _SMALL)
-        return f'<p style="line-height: 112%; {small}">{self._text(with_marker(node))}</p>'
+        return f'<p{align} style="line-height: 112%; {small}">{self._text(with_marker(node))}</p>'
 
     def _table(self, table: Table, rows: range | None) -> str:
         """The parts of a long table get the same widths, from its first rows."""
@@ -171,7 +183,7 @@ class Typesetter:
         return f'<img src="{len(self._images) - 1}" width="{width:.0f}">'
 
     def _text(self, spans: Spans) -> str:
-        return inline_html(spans, self._span)
+        return inline_html(spans, self._span, lambda face: colours(face, self._is_dark))
 
     def _span(self, span: Span) -> str:
         return self._formula(Formula(span.text, False)) if span.math else escape(span.text)

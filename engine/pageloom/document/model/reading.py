@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import WHOLE_PAGE, Box
+from pageloom.document.model.printing import Alignment, Mark, PrintedLine
 from pageloom.document.model.table import Table
 from pageloom.document.model.text import Spans, plain
 
@@ -52,6 +53,8 @@ class BlockStyle:
     lines: int = 1
     indent: float = 0.0  # of the first line against the others
     room: float = 0.0  # left free at the end of the last line
+    alignment: Alignment | None = None  # None for text that runs from the right or from the top
+    generic: str = ""  # on scans: "serif", "sans" or "mono", where that shows
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +73,9 @@ class Block:
     box_estimated: bool = False
     scanned_lines: tuple[tuple[Box, str], ...] = ()  # where OCR read it, for a searchable copy
     label: str = ""  # with which a paragraph starts whose rest is that label's value
+    lines: tuple[PrintedLine, ...] = ()
+    bare_picture: str | None = None  # a figure without its labels, where the file states those
+    author: str = ""  # of a comment
 
     @property
     def text(self) -> str:
@@ -119,6 +125,8 @@ class Page:
     height: float
     rotation: float = 0.0
     sheet: Sheet | None = None  # with one, the size and all boxes are those of the flattened page
+    zoom: float = 1.0  # at which it was read. Sizes of type, lines and marks are that much larger.
+    marks: tuple[Mark, ...] = ()  # in painting order
 
     def on_original(self, box: Box) -> Box:
         return self.sheet.around(box) if self.sheet else box

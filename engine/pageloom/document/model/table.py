@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from pageloom.document.model.geometry import Box
+from pageloom.document.model.printing import PrintedLine, continued
 from pageloom.document.model.text import Spans, is_number, join_lines, plain, squeeze
 
 _MOST_HEADER_ROWS = 5
@@ -21,13 +22,15 @@ class Cell:
     box: Box
     row_span: int = 1
     column_span: int = 1
+    lines: tuple[PrintedLine, ...] = ()
 
     @property
     def text(self) -> str:
         return plain(self.spans)
 
     def continued_by(self, rest: "Cell", rows: int) -> "Cell":
-        return replace(self, spans=join_lines(self.spans, rest.spans), row_span=self.row_span + rows)
+        spans, lines = join_lines(self.spans, rest.spans), continued(self.lines, rest.lines)
+        return replace(self, spans=spans, lines=lines, row_span=self.row_span + rows)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from itertools import accumulate
 from operator import attrgetter
+from typing import NamedTuple
 
 _CJK = (
     "\u2e80-\u2fdf\u3000-\u30ff\u31f0-\u31ff\u3400-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff9f"
@@ -24,6 +25,16 @@ _LOWERED = str.maketrans("0123456789+-−()", "₀₁₂₃₄₅₆₇₈₉₊
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 BLACKOUT = "█████"  # of one length, whatever was blacked out
 _SENTENCE_END = re.compile(r"[.。?!？！؟۔।:：;；][’”'\"）」』】》»\])]*$")
+
+
+class Face(NamedTuple):
+    """The type in which a digital page sets some text."""
+
+    font: str
+    size: float
+    color: int = 0
+    highlight: int | None = None
+    generic: str = ""  # "serif" or "sans", where the widths of the font's letters tell
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +55,7 @@ class Span:
     line_end_hyphen: bool = False
     # Set in the tree only: the id of the footnote that this mark refers to.
     footnote: str | None = None
+    face: Face | None = None
 
 
 Spans = tuple[Span, ...]
@@ -116,6 +128,11 @@ def coalesce(spans: Iterable[Span]) -> Spans:
     return tuple(merged)
 
 
+def without_faces(spans: Spans) -> Spans:
+    """For the formats that know nothing of type."""
+    return coalesce(replace(span, face=None) if span.face else span for span in spans)
+
+
 def sliced(spans: Spans, start: int, end: int | None = None) -> Spans:
     offsets = accumulate((len(span.text) for span in spans), initial=0)
     return coalesce(
@@ -167,6 +184,9 @@ def on_one_line(spans: Spans) -> Spans:
 
 def space_between(left: Span, right: Span) -> Span:
     """A space with only the styles that both sides share."""
+    face = left.face
+    if face and face.highlight is not None and not (right.face and right.face.highlight == face.highlight):
+        face = face._replace(highlight=None)
     return Span(
         " ",
         bold=left.bold and right.bold,
@@ -175,6 +195,7 @@ def space_between(left: Span, right: Span) -> Span:
         struck=left.struck and right.struck,
         underlined=left.underlined and right.underlined,
         link=left.link if left.link == right.link else None,
+        face=right.face if left.superscript or left.subscript else face,
     )
 
 

@@ -104,6 +104,7 @@ class Document:
         default_factory=dict, repr=False
     )  # a model's, by a hash of their subject
     document_starts: tuple[int, ...] = ()  # the pages on which another document of the file begins
+    moved: frozenset[str] = frozenset()  # the blocks that the user put elsewhere than they are printed
 
     def walk(self) -> Iterator[Node]:
         """Every node of the body, in reading order."""

@@ -1,73 +1,67 @@
 """Word's footnotes, which keep the marks that they were printed with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from docx.document import Document as WordDocument
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.parts.story import StoryPart
-from docx.text.paragraph import Paragraph
 
-from pageloom.document.assembly.flow import referred_footnotes
 from pageloom.document.assembly.footnotes import mark_key
-from pageloom.document.model.text import Span, Spans
-from pageloom.document.model.tree import Document, Node
+from pageloom.document.model.text import Span, without_controls
+from pageloom.export.docx.elements import Paragraph, ParagraphFormat, Pitch
 from pageloom.export.docx.markup import Xml, element
+from pageloom.export.docx.properties import paragraph_properties
+
+FOOTNOTE_TEXT = "Footnote Text"
+_SEPARATOR = ParagraphFormat(0.0, 0.0, Pitch(4.0, True), (0.0, 0.0, 0.0))
 
 
 class Footnotes:
-    def __init__(self, word: WordDocument, document: Document) -> None:
-        self._word = word
-        self._notes = {node.id: node for node in referred_footnotes(document)}
-        self._numbers: dict[str, int] = {}
-        self._counted = 0  # those that Word numbers itself
-        self._part: StoryPart | None = None
+    def __init__(self, notes: Mapping[str, Paragraph]) -> None:
+        """By the ids of their nodes, and without their marks."""
+        self._notes = notes
+        self._marks: dict[str, str] = {}  # empty for those that Word numbers itself
 
-    def __contains__(self, node: str) -> bool:
-        return node in self._notes
+    def unplaced(self) -> list[Paragraph]:
+        """Those that only another footnote, a header or a label refers to."""
+        return [note for name, note in self._notes.items() if name not in self._marks]
 
-    def unplaced(self) -> list[Node]:
-        """Those that only another footnote refers to."""
-        return [node for name, node in self._notes.items() if name not in self._numbers]
-
-    def refer(self, paragraph: Paragraph, mark: Span, write: Callable[[Paragraph, Spans], None]) -> bool:
-        """False where the mark must stay text: Word allows one reference to a note, and none within one."""
-        if mark.footnote not in self._notes or mark.footnote in self._numbers or paragraph.part is self._part:
-            return False
-        number = self._numbers[mark.footnote] = len(self._numbers) + 1
-        is_next = mark_key(mark.text) == str(self._counted + 1) and mark.text.isascii()
-        self._counted += is_next
+    def refer(self, mark: Span) -> Xml | None:
+        """None where the mark must stay text: Word allows one reference to a note."""
+        if not mark.footnote or mark.footnote not in self._notes or mark.footnote in self._marks:
+            return None
+        counted = sum(not known for known in self._marks.values())
+        is_next = mark_key(mark.text) == str(counted + 1) and mark.text.isascii()
+        text = self._marks[mark.footnote] = "" if is_next else mark.text
         custom = {} if is_next else {"customMarkFollows": 1}
-        _add_mark(
-            paragraph, element("w:footnoteReference", **custom, id=number), "" if is_next else mark.text
-        )
-        self._part = self._part or self._new_part()
-        self._part.element.append(element("w:footnote", own := element("w:p"), id=number))
-        note = Paragraph(own, self._part)
-        own.style = "FootnoteText"
-        _add_mark(note, element("w:footnoteRef") if is_next else None, "" if is_next else mark.text)
-        write(note, (Span(" "), *self._notes[mark.footnote].spans))
-        return True
+        return _mark(element("w:footnoteReference", **custom, id=len(self._marks)), text)
 
-    def _new_part(self) -> StoryPart:
+    def write(self, word: WordDocument, written: Callable[[Paragraph, StoryPart], Xml]) -> None:
+        if not self._marks:
+            return
         separators = (
-            element("w:footnote", element("w:p", element("w:r", element(f"w:{kind}"))), type=kind, id=number)
+            element(
+                "w:footnote", element("w:p", paragraph_properties(_SEPARATOR), line), type=kind, id=number
+            )
             for number, kind in ((-1, "separator"), (0, "continuationSeparator"))
+            for line in [element("w:r", element(f"w:{kind}"))]
         )
-        main = self._word.part
-        assert main.package
-        part = StoryPart(
-            PackURI("/word/footnotes.xml"),
-            CONTENT_TYPE.WML_FOOTNOTES,
-            element("w:footnotes", *separators),
-            main.package,
-        )
-        main.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
-        return part
+        assert word.part.package
+        notes = element("w:footnotes", *separators)
+        part = StoryPart(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, notes, word.part.package)
+        word.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+        for number, (name, text) in enumerate(self._marks.items(), 1):
+            paragraph = written(self._notes[name], part)
+            paragraph.insert(1, _mark(None if text else element("w:footnoteRef"), text))
+            notes.append(element("w:footnote", paragraph, id=number))
 
 
-def _add_mark(paragraph: Paragraph, mark: Xml | None, text: str) -> None:
-    run = paragraph.add_run(text)._r
-    run.style = "FootnoteReference"
-    if mark is not None:
-        run.insert(1, mark)
+def _mark(reference: Xml | None, text: str) -> Xml:
+    run = element("w:r", element("w:rPr", element("w:rStyle", val="FootnoteReference")))
+    if reference is not None:
+        run.append(reference)
+    if text:
+        run.append(own := element("w:t"))
+        own.text = without_controls(text)
+    return run

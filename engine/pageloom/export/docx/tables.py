@@ -1,86 +1,102 @@
-"""A grid as a Word table, with merged cells and header rows that repeat on each page."""
+"""A grid as a Word table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from copy import copy
+from dataclasses import replace
+from functools import lru_cache
 
-from docx.document import Document as WordDocument
-from docx.enum.table import WD_TABLE_DIRECTION
-from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.shared import Emu, Pt
-from docx.text.paragraph import Paragraph
+from pageloom.export.docx.elements import NO_BORDERS, Border, Borders, Element, Grid, GridCell, Paragraph, Row
+from pageloom.export.docx.markup import Xml, element, hexadecimal, twips
+from pageloom.export.docx.properties import shading
 
-from pageloom.document.model.table import Cell, Table
-from pageloom.document.model.text import CJK, Spans, is_number
-from pageloom.export.docx.markup import Xml, element
-
-_TWIP = 635  # English Metric Units
+_MOST_COLUMNS = 63  # Word refuses a file with more
+_SIDES = ("top", "left", "bottom", "right")
+_DIRECTIONS = {90: "tbRl", -90: "btLr"}
 
 
-def add_table(
-    word: WordDocument, table: Table, width: int, write: Callable[[Paragraph, Spans], None]
-) -> None:
-    """Built directly, since python-docx searches the whole grid for each cell."""
-    made = word.add_table(0, table.column_count, "Table Grid")
-    needs = _needs(table)
-    size = min(max(width / Pt(1) / (0.62 * sum(least for least, _ in needs)), 6), 10)
-    widths = _widths(needs, width, size)
-    made.autofit = False
-    if table.is_right_to_left:
-        made.table_direction = WD_TABLE_DIRECTION.RTL
-    for column, share in zip(made.columns, widths, strict=True):
-        column.width = Emu(share)
-    rows: list[list[tuple[int, Xml]]] = [[] for _ in range(table.row_count)]
-    for cell in table.cells:
-        extent = sum(widths[cell.column : cell.column + cell.column_span])
-        for row in range(cell.row, cell.row + cell.row_span):
-            paragraph = Paragraph(element("w:p"), word)
-            paragraph._p.style = "TableHeading" if cell.row < table.header_rows else "TableText"
-            rows[row].append(
-                (cell.column, element("w:tc", _properties(cell, row, extent, table), paragraph._p))
+def table_markup(grid: Grid, write: Callable[[list[Element]], list[Xml]]) -> Iterator[Xml]:
+    """Several, one under another, if it is too wide for one."""
+    for start in range(0, len(grid.widths), _MOST_COLUMNS):
+        if start:
+            yield element("w:p")
+        yield _table(_columns_from(grid, start) if len(grid.widths) > _MOST_COLUMNS else grid, write)
+
+
+def _columns_from(grid: Grid, start: int) -> Grid:
+    """A cell that reaches in from the left is empty here."""
+    end = start + _MOST_COLUMNS
+
+    def cut(row: Row) -> Iterator[GridCell]:
+        for cell in row.cells:
+            first, last = max(cell.column, start), min(cell.column + cell.column_span, end)
+            content: list[Element] = cell.content if cell.column >= start else [Paragraph("Normal")]
+            if first < last:
+                yield replace(cell, column=first - start, column_span=last - first, content=content)
+
+    return replace(
+        grid, widths=grid.widths[start:end], rows=[replace(row, cells=list(cut(row))) for row in grid.rows]
+    )
+
+
+def _table(grid: Grid, write: Callable[[list[Element]], list[Xml]]) -> Xml:
+    widths = [twips(width) for width in grid.widths]
+    borders = {border for row in grid.rows for cell in row.cells for border in cell.borders}
+    everywhere = borders.pop() if len(borders) == 1 else None
+    columns = element("w:tblGrid", *(element("w:gridCol", w=width) for width in widths))
+    table = element("w:tbl", _table_properties(grid, sum(widths), everywhere), columns)
+    for row in grid.rows:
+        traits = [element("w:cantSplit")] * row.stays_whole
+        traits += [element("w:trHeight", val=twips(row.height), hRule="atLeast")] if row.height else []
+        traits += [element("w:tblHeader")] * row.repeats
+        table.append(made := element("w:tr", element("w:trPr", *traits)))
+        for cell in row.cells:
+            width = sum(widths[cell.column : cell.column + cell.column_span])
+            own = NO_BORDERS if everywhere else cell.borders
+            form = _cell_properties(
+                width, cell.column_span, cell.merge, own, cell.shading, cell.angle, cell.vertical
             )
-            if row == cell.row:
-                write(paragraph, cell.spans)
-                _fit(paragraph, cell, size, table)
-    for number, cells in enumerate(rows):
-        repeats = [element("w:trPr", element("w:tblHeader"))] if number < table.header_rows else []
-        made._tbl.append(
-            element("w:tr", *repeats, *(xml for _, xml in sorted(cells, key=lambda pair: pair[0])))
+            made.append(element("w:tc", copy(form), *write(cell.content)))
+    return table
+
+
+def _table_properties(grid: Grid, width: int, border: Border | None) -> Xml:
+    parts = [element("w:tblStyle", val=grid.style)] if grid.style else []
+    parts += [element("w:bidiVisual")] * grid.right_to_left
+    parts += [element("w:tblW", w=width, type="dxa"), element("w:tblInd", w=twips(grid.indent), type="dxa")]
+    if border:
+        parts.append(
+            element("w:tblBorders", *(_border(side, border) for side in (*_SIDES, "insideH", "insideV")))
         )
+    parts.append(element("w:tblLayout", type="fixed"))
+    if grid.padding is not None:
+        margins = (element(f"w:{side}", w=twips(grid.padding), type="dxa") for side in ("left", "right"))
+        parts.append(element("w:tblCellMar", *margins))
+    return element("w:tblPr", *parts)
 
 
-def _properties(cell: Cell, row: int, width: int, table: Table) -> Xml:
-    properties = element("w:tcPr", element("w:tcW", w=width // _TWIP, type="dxa"))
-    if cell.column_span > 1:
-        properties.append(element("w:gridSpan", val=cell.column_span))
-    if cell.row_span > 1:
-        properties.append(element("w:vMerge", val="restart" if row == cell.row else "continue"))
-    if cell.row < table.header_rows:
-        properties.append(element("w:shd", val="clear", color="auto", fill="EEF1F6"))
-    return properties
+def _border(side: str, border: Border) -> Xml:
+    eighths = min(max(round(8 * border.width), 2), 96)
+    kind = "double" if border.is_double else "single"
+    return element(f"w:{side}", val=kind, sz=eighths, space=0, color=hexadecimal(border.color))
 
 
-def _fit(paragraph: Paragraph, cell: Cell, size: float, table: Table) -> None:
-    if cell.column and cell.row >= table.header_rows and is_number(cell.text):
-        paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-    for run in paragraph.runs if size < 10 else ():
-        run.font.size = Pt(int(size))
-
-
-def _needs(table: Table) -> list[tuple[float, float]]:
-    """For each column, in characters: what keeps its words whole, and what keeps its lines whole."""
-    needs = [(5.0, 5.0)] * table.column_count
-    for cell in table.cells:
-        words = CJK.sub("xx ", cell.text).split()
-        longest = min(len(cell.text) if is_number(cell.text) else max(map(len, words), default=0), 24) + 3
-        length = min(len(cell.text) + len(CJK.findall(cell.text)), 60) + 3
-        for column in range(cell.column, cell.column + cell.column_span):
-            least, most = needs[column]
-            needs[column] = max(least, longest / cell.column_span), max(most, length / cell.column_span)
-    return needs
-
-
-def _widths(needs: list[tuple[float, float]], width: int, size: float) -> list[int]:
-    room = width / Pt(1) / (0.62 * size)
-    least, most = (sum(side) for side in zip(*needs, strict=True))
-    slack = min(max(room - least, 0) / max(most - least, 1), 1)
-    shares = [low + slack * (high - low) for low, high in needs]
-    return [int(width * share / max(sum(shares), min(room, 1.3 * sum(shares)))) for share in shares]
+@lru_cache(maxsize=1024)
+def _cell_properties(
+    width: int,
+    span: int,
+    merge: str | None,
+    borders: Borders,
+    fill: int | None,
+    angle: int,
+    vertical: str | None,
+) -> Xml:
+    parts = [element("w:tcW", w=width, type="dxa")]
+    parts += [element("w:gridSpan", val=span)] * (span > 1)
+    parts += [element("w:vMerge", val=merge)] if merge else []
+    if any(borders):
+        sides = (_border(side, border) for side, border in zip(_SIDES, borders, strict=True) if border)
+        parts.append(element("w:tcBorders", *sides))
+    parts += [] if fill is None else [shading(fill)]
+    parts += [element("w:textDirection", val=_DIRECTIONS[angle])] if angle else []
+    parts += [element("w:vAlign", val=vertical)] if vertical else []
+    return element("w:tcPr", *parts)

@@ -3,11 +3,24 @@
 from typing import Self
 
 from pageloom.document.model.geometry import Box
+from pageloom.document.model.printing import Alignment, Mark, Phrase, PrintedLine
 from pageloom.document.model.reading import Block, BlockStyle, Kind, Page, PageReading, Sheet
 from pageloom.document.model.table import Cell, Table
-from pageloom.document.model.text import Span
+from pageloom.document.model.text import Face, Span
 from pageloom.library.records.base import BoxRecord, Record
 from pageloom.library.records.findings import FindingRecord
+
+FaceRecord = tuple[str, float, int, int | None, str]  # font, size, colour, highlight, generic family
+PhraseRecord = tuple[str, BoxRecord, float, int]  # text, box, width of its spaces, angle
+LinesRecord = tuple[tuple[PhraseRecord, ...], ...]
+MarkRecord = tuple[BoxRecord, int, str | None]  # box, colour, picture
+
+
+def _lines(record: LinesRecord) -> tuple[PrintedLine, ...]:
+    return tuple(
+        tuple([Phrase(text, Box(*box), spaces, angle) for text, box, spaces, angle in line])
+        for line in record
+    )
 
 
 class SpanRecord(Record, frozen=True):
@@ -22,18 +35,19 @@ class SpanRecord(Record, frozen=True):
     link: str | None = None
     line_end_hyphen: bool = False
     underlined: bool = False
+    face: FaceRecord | None = None
 
     @classmethod
     def of(cls, s: Span) -> Self:
         return cls(
             s.text, s.bold, s.italic, s.code, s.struck, s.superscript, s.subscript, s.math, s.link,
-            s.line_end_hyphen, s.underlined,
+            s.line_end_hyphen, s.underlined, s.face,
         )  # fmt: skip
 
     def value(self) -> Span:
         return Span(
             self.text, self.bold, self.italic, self.code, self.struck, self.underlined, self.superscript,
-            self.subscript, self.math, self.link, self.line_end_hyphen,
+            self.subscript, self.math, self.link, self.line_end_hyphen, None, self.face and Face(*self.face),
         )  # fmt: skip
 
 
@@ -45,15 +59,27 @@ class CellRecord(Record, frozen=True):
     box: BoxRecord
     row_span: int = 1
     column_span: int = 1
+    lines: LinesRecord = ()
 
     @classmethod
     def of(cls, cell: Cell) -> Self:
         spans = tuple(map(SpanRecord.of, cell.spans))
-        return cls(cell.row, cell.column, spans, cell.page, cell.box, cell.row_span, cell.column_span)
+        return cls(
+            cell.row, cell.column, spans, cell.page, cell.box, cell.row_span, cell.column_span, cell.lines
+        )
 
     def value(self) -> Cell:
         spans = tuple(map(SpanRecord.value, self.spans))
-        return Cell(self.row, self.column, spans, self.page, Box(*self.box), self.row_span, self.column_span)
+        return Cell(
+            self.row,
+            self.column,
+            spans,
+            self.page,
+            Box(*self.box),
+            self.row_span,
+            self.column_span,
+            _lines(self.lines),
+        )
 
 
 class TableRecord(Record, frozen=True):
@@ -78,15 +104,30 @@ class StyleRecord(Record, frozen=True):
     lines: int = 1
     indent: float = 0.0
     room: float = 0.0
+    alignment: str | None = None
+    generic: str = ""
 
     @classmethod
     def of(cls, s: BlockStyle) -> Self:
-        return cls(s.size, s.font, s.bold, s.italic, s.underlined, s.color, s.lines, s.indent, s.room)
+        return cls(
+            s.size,
+            s.font,
+            s.bold,
+            s.italic,
+            s.underlined,
+            s.color,
+            s.lines,
+            s.indent,
+            s.room,
+            s.alignment and s.alignment.value,
+            s.generic,
+        )
 
     def value(self) -> BlockStyle:
         return BlockStyle(
             self.size, self.font, self.bold, self.italic, self.underlined, self.color, self.lines,
-            self.indent, self.room,
+            self.indent, self.room, Alignment(self.alignment) if self.alignment else None,
+            self.generic,
         )  # fmt: skip
 
 
@@ -105,6 +146,9 @@ class BlockRecord(Record, frozen=True, rename={"style": "look"}):
     box_estimated: bool = False
     scanned_lines: tuple[tuple[BoxRecord, str], ...] = ()
     label: str = ""
+    lines: LinesRecord = ()
+    bare_picture: str | None = None
+    author: str = ""
 
     @classmethod
     def of(cls, block: Block) -> Self:
@@ -123,6 +167,9 @@ class BlockRecord(Record, frozen=True, rename={"style": "look"}):
             block.box_estimated,
             block.scanned_lines,
             block.label,
+            block.lines,
+            block.bare_picture,
+            block.author,
         )
 
     def value(self) -> Block:
@@ -141,6 +188,9 @@ class BlockRecord(Record, frozen=True, rename={"style": "look"}):
             self.box_estimated,
             tuple((Box(*box), text) for box, text in self.scanned_lines),
             self.label,
+            _lines(self.lines),
+            self.bare_picture,
+            self.author,
         )
 
 
@@ -156,15 +206,18 @@ class SizeRecord(Record, frozen=True):
     height: float
     rotation: float = 0.0
     sheet: SheetRecord | None = None
+    zoom: float = 1.0
+    marks: tuple[MarkRecord, ...] = ()
 
     @classmethod
     def of(cls, page: Page) -> Self:
         sheet = SheetRecord(own.corners, own.width, own.height) if (own := page.sheet) else None
-        return cls(page.number, page.width, page.height, page.rotation, sheet)
+        return cls(page.number, page.width, page.height, page.rotation, sheet, page.zoom, page.marks)
 
     def value(self) -> Page:
         sheet = Sheet(own.corners, own.width, own.height) if (own := self.sheet) else None
-        return Page(self.number, self.width, self.height, self.rotation, sheet)
+        marks = tuple(Mark(Box(*box), color, picture) for box, color, picture in self.marks)
+        return Page(self.number, self.width, self.height, self.rotation, sheet, self.zoom, marks)
 
 
 class PageRecord(Record, frozen=True):

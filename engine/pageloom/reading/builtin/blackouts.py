@@ -5,8 +5,9 @@ import numpy as np
 
 from pageloom.document.model.clusters import cluster
 from pageloom.document.model.geometry import Box, union
+from pageloom.document.model.printing import ASCENT
 from pageloom.document.model.text import BLACKOUT
-from pageloom.reading.builtin.lines import ASCENT, Word
+from pageloom.reading.builtin.lines import Word
 from pageloom.sources.page import PageView
 
 _SCALE = 2.0

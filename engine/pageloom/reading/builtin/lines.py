@@ -21,7 +21,6 @@ WORD_GAP = 0.15  # ems
 _BAND = 8  # points of height in which lines are looked up
 _WIDEST_SPACE, _MOST_LARGER = 1.3, 2.2  # ems; and the ratio of two sizes in one line
 _SIZE = attrgetter("size")
-ASCENT, DESCENT = 0.78, 0.22
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +34,8 @@ class FontStyle:
     raised: bool = False  # on scans, where sizes and baselines are too rough to tell
     color: int = 0
     link: str | None = None
+    highlight: int | None = None
+    generic: str = ""  # "serif", "sans" or "mono", where known
 
 
 class Tags(NamedTuple):

@@ -8,8 +8,10 @@ from pageloom.document.model.reading import PageReading
 from pageloom.errors import message_of
 from pageloom.messages import Code
 from pageloom.reading.builtin.blocks.finishing import finish
+from pageloom.reading.builtin.ink.painting import highlight
+from pageloom.reading.builtin.ink.tracing import trace
 from pageloom.reading.builtin.layout.dividing import lay_out
-from pageloom.reading.builtin.lines import LAYOUT
+from pageloom.reading.builtin.lines import LAYOUT, words_of
 from pageloom.reading.builtin.text_layer.soundness import FontChecker
 from pageloom.reading.builtin.visible_page import gather
 from pageloom.reading.reader import failed_page
@@ -51,8 +53,9 @@ class BuiltinReader:
 
 def survey_page(source: Source, number: int, scripts: Scripts = None) -> Survey:
     visible_page = gather(source.visible_page(number), FontChecker(source, number), scripts)
-    pending_blocks = lay_out(visible_page)
-    reading = finish(number, visible_page, pending_blocks)
+    ink = highlight(words_of(visible_page.lines), trace(visible_page))
+    pending_blocks = lay_out(visible_page, ink)
+    reading = finish(number, visible_page, ink, pending_blocks)
     if damage := source.damage():
         return Survey(failed_page(number, LAYOUT, Code.PAGE_DAMAGED(detail=damage), reading))
     rows = {

@@ -43,6 +43,7 @@ class VisiblePage:
     lines: list[Line]
     images: list[Box] = field(default_factory=list)  # those that are pictures rather than scanned text
     answer_places: list[Box] = field(default_factory=list)  # a form's fields, and blanks that were typed over
+    blanks: list[Box] = field(default_factory=list)  # the latter, whose underscores are gone from the text
     line_numbers: list[Word] = field(default_factory=list)
     unread: list[Box] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
@@ -92,6 +93,7 @@ def gather(view: PageView, fonts: FontChecker, scripts: Scripts = None) -> Visib
     view = visible_page.view
     visible_page.line_numbers, rest = split_off_line_numbers(words_of(visible_page.lines), view.bounds)
     visible_page.answer_places = [view.place(widget.rect) for widget in view.paint.fields] + layer.blanks
+    visible_page.blanks = layer.blanks
     if visible_page.line_numbers:
         visible_page.lines = chain_words(rest)
     if garbled:

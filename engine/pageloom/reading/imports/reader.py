@@ -17,7 +17,7 @@ from pageloom.document.model.text import plain, squeeze
 from pageloom.document.model.tree import Origin
 from pageloom.errors import InputError
 from pageloom.messages import Code
-from pageloom.reading.builtin.blocks.finishing import crop, picture_file
+from pageloom.reading.builtin.blocks.pictures import crop, picture_file
 from pageloom.reading.imports import placing
 from pageloom.reading.imports.items import KINDS, ResultItem, ResultPage
 from pageloom.reading.imports.recognise import read_result

@@ -6,7 +6,7 @@ from itertools import islice
 
 from pageloom.document.model.reading import Kind, PageReading
 from pageloom.inference.protocol import Model
-from pageloom.reading.builtin.blocks.finishing import crop
+from pageloom.reading.builtin.blocks.pictures import crop
 from pageloom.reading.builtin.reader import BuiltinReader, Survey
 from pageloom.reading.ovis.attempt import Attempt
 from pageloom.reading.ovis.compare.merged_block import MergedBlock
@@ -76,13 +76,14 @@ def _assembled(reading: PageReading, attempts: list[Attempt]) -> PageReading:
         first, *rest = [places[block.id] for block in attempt.region.blocks] or [0]
         runs |= {first: attempt.entries} | {index: [] for index in rest}
     page, view = reading.page.number, attempts[0].view
-    blocks, pictures = [], {}
+    blocks = []
+    pictures = {name: reading.pictures[name] for mark in reading.page.marks if (name := mark.picture)}
     findings = [finding for finding in reading.findings if finding.block is None]
     findings += [replace(finding, page=page) for attempt in attempts for finding in attempt.page_findings]
     for index, entry in enumerate(entry for run in runs.values() for entry in run):
         block = replace(entry.block, id=block_id(page, index))
         if block.picture:
-            pictures[block.picture] = reading.pictures[block.picture]
+            pictures |= {name: reading.pictures[name] for name in (block.picture, block.bare_picture) if name}
         elif block.kind is Kind.FIGURE:
             name, data = crop(view, block.box.scaled(view.bounds.width, view.bounds.height))
             pictures[name], block = data, replace(block, picture=name)

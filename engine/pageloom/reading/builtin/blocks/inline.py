@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import pairwise
 from statistics import median
 
 from pageloom.document.model.text import (
     CJK,
     MIRRORED,
+    Face,
     Span,
     Spans,
     coalesce,
@@ -20,7 +21,7 @@ from pageloom.document.model.text import (
     space_between,
 )
 from pageloom.reading.builtin.blocks.bidi import has_mirrored_brackets, reading_order
-from pageloom.reading.builtin.lines import OCR, Line, Word, are_spaced, words_of
+from pageloom.reading.builtin.lines import OCR, FontStyle, Line, Word, are_spaced, words_of
 
 _CHINESE_LABEL = re.compile(r"第.+[章节節条條编篇分]")
 
@@ -50,7 +51,7 @@ def verbatim_text(rows: Sequence[Line]) -> Spans:
                 " " * max(round((word.box.left - edge) / pitch), word.spaced and edge > margin) + word.text
             )
             edge = word.box.right
-    return (Span(text, code=True),)
+    return (Span(text, code=True, face=_style(words[0], rows[0]).face),)
 
 
 def _row_spans(row: Line, right_to_left: bool) -> Spans:
@@ -135,10 +136,22 @@ def _style(word: Word, row: Line) -> Span:
     font = word.style
     rise = font.raised if word.reader == OCR else rise
     lowered = rise < (-0.03 if word.size < 0.75 * row.size else -0.1)
+    return _empty_span(font, 0 if word.reader == OCR else word.size, rise > 0.18, lowered)
+
+
+@lru_cache(maxsize=1024)
+def _empty_span(font: FontStyle, size: float, raised: bool, lowered: bool) -> Span:
+    face = Face(font.font, round(size, 1), font.color, font.highlight, font.generic) if size else None
     underlined = font.underlined and not font.link
-    return _empty_span(
-        font.bold, font.italic, font.mono, font.struck, underlined, rise > 0.18, lowered, link=font.link
+    return Span(
+        "",
+        font.bold,
+        font.italic,
+        font.mono,
+        font.struck,
+        underlined,
+        raised,
+        lowered,
+        link=font.link,
+        face=face,
     )
-
-
-_empty_span = lru_cache(maxsize=256)(partial(Span, ""))

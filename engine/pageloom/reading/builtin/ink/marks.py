@@ -1,9 +1,10 @@
 """Rules, shapes and shading, whichever way they were found."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pageloom.document.model.geometry import Box
+from pageloom.document.model.printing import Mark
 
 SHORTEST_ACROSS, SHORTEST_DOWN = 14.0, 8.0  # points, of a rule
 SMALLEST_SHAPE = 7.0  # points
@@ -23,6 +24,7 @@ class Ink(NamedTuple):
     down: list[Box]  # vertical rules
     shapes: list[Box]  # whatever else is drawn, in connected patches
     fills: list[Fill]  # in painting order; unknown on scans
+    painted: Sequence[Mark] = ()  # rules and fills with their colours; likewise
 
 
 def transposed(box: Box) -> Box:

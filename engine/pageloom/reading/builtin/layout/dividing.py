@@ -8,7 +8,6 @@ from pageloom.reading.builtin.blocks.inline import flowing_text, verbatim_text
 from pageloom.reading.builtin.blocks.pending import PendingBlock
 from pageloom.reading.builtin.blocks.text_kinds import PageStyle, with_minus_signs
 from pageloom.reading.builtin.ink.marks import Ink
-from pageloom.reading.builtin.ink.tracing import trace
 from pageloom.reading.builtin.layout.doubts import note_doubts
 from pageloom.reading.builtin.layout.figures import find_figures
 from pageloom.reading.builtin.layout.footnote_zone import mark_footnotes
@@ -33,8 +32,7 @@ _ALL = 0.97  # of a page's characters
 _LISTING_GAP = 3  # ems
 
 
-def lay_out(visible_page: VisiblePage) -> list[PendingBlock]:
-    ink = trace(visible_page)
+def lay_out(visible_page: VisiblePage, ink: Ink) -> list[PendingBlock]:
     if len(sides := pages_in(visible_page, ink)) == 1:
         return _lay_out(visible_page, ink, *sides)
     blocks = []

@@ -9,9 +9,10 @@ import numpy as np
 
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import Box
+from pageloom.document.model.printing import ASCENT, DESCENT
 from pageloom.document.model.text import CJK, direction
 from pageloom.messages import Code
-from pageloom.reading.builtin.lines import ASCENT, DESCENT, OCR, FontStyle, Word
+from pageloom.reading.builtin.lines import OCR, FontStyle, Word
 from pageloom.reading.builtin.ocr.engine import Character, recognise
 from pageloom.reading.builtin.ocr.picture import LinePicture, Mask, stretches
 from pageloom.reading.builtin.ocr.strikes import is_struck_space, palely_struck, struck_characters

@@ -18,6 +18,7 @@ from pageloom.reading.builtin.ocr.page import Scan
 from pageloom.reading.builtin.ocr.picture import LinePicture
 from pageloom.reading.builtin.ocr.quads import is_level, quad_of, sides, slope
 from pageloom.reading.builtin.ocr.tick_boxes import TickBox, tick_boxes
+from pageloom.reading.builtin.ocr.typeface import mark_typeface
 from pageloom.scripts import Scripts
 
 _BOLD = 1.22  # times the usual width of a stroke
@@ -41,6 +42,7 @@ def read_scan(scan: Scan, scripts: Scripts) -> list[OcrLine]:
     lines = _without_stray_accents(lines + _read_leftovers(scan, more, found))
     lines = _with_tick_boxes(scan, lines, boxes, found)
     _mark_bold(lines)
+    mark_typeface(lines)
     return lines
 
 

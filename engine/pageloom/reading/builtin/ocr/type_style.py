@@ -9,6 +9,8 @@ from pageloom.scripts import Script
 
 JOINED = ("arabic", "persian", "devanagari")  # whose letters look struck through
 _SLANTS, _SHARPER, _LEAST_ITALIC = (0.16, 0.25), 1.05, 6  # of italics; times as sharp; letters
+_STEM_RISES, _FOOT = (0.3, 0.13, -0.04), 0.08  # ems above the baseline; ems beside a stem
+_FOOTED, _LEAST_STEMS = 0.22, 8  # a share of the stems
 _UNDERLINE_DEPTHS, _SHORTEST_UNDERLINE = (0.05, 0.27), 1.5  # ems
 
 
@@ -76,3 +78,25 @@ def underlined_stretches(picture: LinePicture, size: float, baseline: float) -> 
     kernel = np.ones((1, round(_SHORTEST_UNDERLINE * size) | 1))
     long = np.asarray(cv2.morphologyEx(band[1:] | band[:-1], cv2.MORPH_OPEN, kernel, borderValue=0), np.uint8)
     return [(start, end) for start, end in stretches(long) if start > 0 and end < band.shape[1]]
+
+
+def has_serifs(ink: Mask, size: float, baseline: float) -> bool | None:
+    """Whether its stems widen at their feet. None if it has too few."""
+    waist, ankle, sole = (round(baseline - rise * size) for rise in _STEM_RISES)
+    if waist < 0 or ankle <= waist or ankle >= len(ink):
+        return None
+    reach = max(round(_FOOT * size), 1)
+    stems = stretches(np.asarray(ink[waist : ankle + 1].all(axis=0, keepdims=True), np.uint8))
+    widenings = []
+    for start, end in (stem for stem in stems if stem[0] >= reach):
+        left, right = (
+            ink[waist : sole + 1, side] for side in (slice(start - reach, start), slice(end, end + reach))
+        )
+        if ink[ankle + 1 : sole, start:end].any():
+            feet = (
+                side[ankle - waist + 1 :].sum(axis=1).max() > side[: ankle - waist].sum(axis=1).max()
+                for side in (left, right)
+                if side.size
+            )
+            widenings.append(all(feet))
+    return sum(widenings) > _FOOTED * len(widenings) if len(widenings) >= _LEAST_STEMS else None

@@ -8,6 +8,7 @@ from pageloom.document.model.geometry import Box
 from pageloom.document.model.table import Cell
 from pageloom.messages import Code
 from pageloom.reading.builtin.blocks.inline import flowing_text
+from pageloom.reading.builtin.blocks.phrases import printed_lines
 from pageloom.reading.builtin.lines import Line, group_rows
 
 Slot = tuple[int, int]  # row and column
@@ -72,11 +73,13 @@ class Slots:
             Cell(
                 rows[area.row],
                 columns[area.column],
-                flowing_text(group_rows(area.segments)) if area.segments else (),
+                flowing_text(lines) if lines else (),
                 0,
                 Box(self.xs[area.column], self.ys[area.row], self.xs[area.column_end], self.ys[area.row_end]),
                 rows[area.row_end] - rows[area.row],
                 columns[area.column_end] - columns[area.column],
+                printed_lines(lines),
             )
             for area in areas
+            for lines in [group_rows(area.segments)]
         )

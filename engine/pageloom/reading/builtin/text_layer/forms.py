@@ -3,8 +3,9 @@
 import pymupdf
 
 from pageloom.document.model.geometry import Box
+from pageloom.document.model.printing import ASCENT
 from pageloom.document.model.text import squeeze
-from pageloom.reading.builtin.lines import ASCENT, Word, chain_words, group_rows, usual_size
+from pageloom.reading.builtin.lines import Word, chain_words, group_rows, usual_size
 from pageloom.sources.page import PageView
 
 _TICKED_TYPES = (pymupdf.PDF_WIDGET_TYPE_CHECKBOX, pymupdf.PDF_WIDGET_TYPE_RADIOBUTTON)

@@ -13,14 +13,16 @@ import pymupdf
 
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import Box
+from pageloom.document.model.printing import ASCENT, DESCENT
 from pageloom.document.model.text import CJK
 from pageloom.messages import Code
-from pageloom.reading.builtin.lines import ASCENT, DESCENT, UNTAGGED, FontStyle, Tags, Word
+from pageloom.reading.builtin.lines import UNTAGGED, FontStyle, Tags, Word
 from pageloom.reading.builtin.text_layer.blanks import clear_filled_blanks
 from pageloom.reading.builtin.text_layer.decorations import Strokes, with_drawn_signs
 from pageloom.reading.builtin.text_layer.glyph_shapes import GlyphShapes
 from pageloom.reading.builtin.text_layer.glyphs import UNKNOWN, Glyph, decode, split_words
 from pageloom.reading.builtin.text_layer.letter_spacing import close_up
+from pageloom.reading.builtin.text_layer.typefaces import generic_families
 from pageloom.sources.page import PageView, Paint, Point, rounded
 
 Run = tuple[dict[str, Any], Tags]  # one of MuPDF's lines
@@ -53,6 +55,7 @@ class TextLayer:
         flags = _FLAGS | pymupdf.TEXT_COLLECT_STYLES * (is_outlined and not has_arabic)
         self._runs = list(_runs(paint.text_page(flags).extractRAWDICT()["blocks"], UNTAGGED, count()))
         self._rotation, self.shapes = page.rotation, GlyphShapes(paint)
+        self._generic = generic_families(paint)
         self.blanks: list[Box] = []  # that were typed over, as `words` last found them
 
     def upright_rotation(self) -> int:
@@ -75,7 +78,7 @@ class TextLayer:
         level_runs: list[tuple[list[Glyph], Tags]] = []
         for run, tags in self._runs:
             angle = round(_angle(run) + self._rotation + view.rotation + 180) % 360 - 180
-            glyphs = list(_glyphs(run, view, links, printed, strokes))
+            glyphs = list(_glyphs(run, view, links, printed, strokes, self._generic))
             if run["wmode"] and abs(angle) <= 5:
                 level_runs += [([glyph], tags) for glyph in glyphs]
             elif abs(angle) > 5:
@@ -125,7 +128,7 @@ def _is_hidden(span: dict[str, Any]) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _font_style(font: str, flags: int, char_flags: int, color: int) -> FontStyle:
+def _font_style(font: str, flags: int, char_flags: int, color: int, generic: str) -> FontStyle:
     return FontStyle(
         font=font.encode("utf-8", "replace").decode(),
         bold=bool(
@@ -134,6 +137,7 @@ def _font_style(font: str, flags: int, char_flags: int, color: int) -> FontStyle
         italic=bool(flags & pymupdf.TEXT_FONT_ITALIC or _ITALIC_FONT.search(font)),
         mono=bool(_MONO_FONT.search(font)),  # the fixed-pitch flag is also set on Chinese body fonts
         color=color,
+        generic=generic,
     )
 
 
@@ -143,6 +147,7 @@ def _glyphs(
     links: list[tuple[Box, str]],
     printed: dict[Point, str],
     strokes: Strokes,
+    generic: dict[str, str],
 ) -> Iterator[Glyph]:
     a, b, c, d, e, f = view.coefficients
     place, hidden_layer = view.place(run["bbox"]), view.hidden.layer
@@ -152,7 +157,9 @@ def _glyphs(
     is_plain = _PLAIN.fullmatch(text) and not (near or printed or hidden_layer or run["wmode"])
     has_cjk = not is_plain and CJK.search(text)
     for span in run["spans"]:
-        style = _font_style(span["font"], span["flags"], span["char_flags"], span["color"])
+        style = _font_style(
+            span["font"], span["flags"], span["char_flags"], span["color"], generic.get(span["font"], "")
+        )
         size, hidden = max(round(_size(span) * view.zoom, 2), 0.5), _is_hidden(span)
         x, y = span["origin"]
         in_words = (

@@ -114,7 +114,11 @@ def _spanning(excerpts: list[Block], main: Block) -> Block:
         main.style, lines=sum(each.lines for each in styles), indent=styles[0].indent, room=styles[-1].room
     )
     is_compact = around.area < 2.5 * sum(block.box.area for block in excerpts)
-    return replace(main, box=around if is_compact or main.table else main.box, style=style)
+    if not (is_compact or main.table):
+        return replace(main, style=style)
+    return replace(
+        main, box=around, style=style, lines=tuple(line for each in excerpts for line in each.lines)
+    )
 
 
 def _kinded(block: Block, piece: Piece, is_whole_piece: bool) -> Block:

@@ -1,0 +1,1 @@
+"""The tree in the same few plain styles, whatever its source looks like."""
