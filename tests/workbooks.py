@@ -10,9 +10,9 @@ from printing import draw_table, typeset, write_lines
 from readings import structured, table
 
 
-def workbook(document, **options):
+def workbook(document, rich_text=False, **options):
     data = render(document, "xlsx", Setting(options=ExportOptions(**options)))
-    return openpyxl.load_workbook(io.BytesIO(data), rich_text=True)
+    return openpyxl.load_workbook(io.BytesIO(data), rich_text=rich_text)
 
 
 def cells_of(book, number=1):

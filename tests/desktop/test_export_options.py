@@ -11,6 +11,7 @@ from pageloom_desktop.dialogs.export import ExportDialog
 from pageloom_desktop.dialogs.folder import FolderDialog
 from pageloom_desktop.dialogs.report import ReportDialog
 from pageloom_desktop.dialogs.settings import SettingsDialog
+from pageloom_desktop.document.review.panel import AnswerButton
 from pageloom_desktop.services.preferences import Delivery, Preferences
 from workbooks import doubts, print_statement, values_of
 
@@ -30,7 +31,10 @@ def exported_amounts(person, folder):
 
 def test_one_key_answers_for_the_decimal_mark_and_the_answer_lasts_and_can_be_undone(person, tmp_path):
     opened_statement(person, tmp_path)
-    person.press("F8", "2")
+    person.press("F8")
+    offered = [each.reading for each in person.window.findChildren(AnswerButton)]
+    assert offered == ["1,234 means 1234", "1,234 is between 1 and 2"]
+    person.press("2")
     assert (doubts(person.document), person.entry("a.pdf").findings) == ([], 0)
     Preferences().store("decimal_mark", "point")  # the document's own answer goes first
     person.restart()

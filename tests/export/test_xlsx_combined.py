@@ -80,6 +80,15 @@ def test_each_invoice_has_a_row_of_its_facts(tmp_path):
     assert marked(book["Documents"]) == ["7.5O"]
 
 
+def test_a_total_that_most_invoices_have_is_missed_visibly(tmp_path):
+    labels = ("Total", "Total", "Amount due")
+    invoices = (
+        statement(f"{n}.pdf", ["", "Oak", "5.00"], ["", label, "5.00"]) for n, label in enumerate(labels)
+    )
+    sheet = combined(tmp_path, *invoices)["Documents"]
+    assert ([cell.value for cell in sheet["D"]], marked(sheet)) == (["Total", 5, 5, None], [None])
+
+
 def test_a_copy_is_not_counted_twice(tmp_path):
     row = ["", "Rent", "5.00"]
     book = combined(tmp_path, statement("=a.pdf", row, content="x"), statement("b.pdf", row, content="x"))

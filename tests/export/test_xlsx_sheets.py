@@ -34,6 +34,11 @@ def test_a_merged_table_has_one_sheet_with_its_pages(sample):
     ]
 
 
+def test_a_row_is_as_tall_as_its_text():
+    sheet = workbook(column_of(["word " * 25, "short"])).worksheets[1]
+    assert [sheet.row_dimensions[row].height for row in (2, 3)] == [45, None]
+
+
 def test_cells_that_span_are_merged():
     made = table([["A", "B"], ["c", "d"]])
     first, _, *rest = made.table.cells

@@ -8,13 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pageloom.document.assembly.assemble import Assembler
+from pageloom.document.edits.tables import set_cell
 from pageloom.document.model.amounts import amount_in
 from pageloom.document.model.dates import date_in, dates_within
 from pageloom.document.model.edits import Edit, SetDecimalMark, Settle
 from pageloom.document.model.text import Span
 from pageloom.document.values.findings import with_amount_findings
+from pageloom.document.values.reading import ValueReader
 from pageloom.export_options import USUAL_OPTIONS, ExportOptions
-from readings import paragraph, structured, table
+from readings import ORIGIN, paged, paragraph, structure_of, structured, table
 from workbooks import cells_of, column_of, doubts, last_column, marked, values_of, workbook
 
 
@@ -98,7 +101,9 @@ def test_a_raised_digit_is_a_mark_after_cents_and_may_be_a_power_otherwise():
         replace(c, spans=(*c.spans, Span("2", superscript=True))) if c.text in ("10", "7.50") else c
         for c in made.table.cells
     ]
-    book = workbook(structured([replace(made, table=replace(made.table, cells=tuple(raised)))]))
+    book = workbook(
+        structured([replace(made, table=replace(made.table, cells=tuple(raised)))]), rich_text=True
+    )
     power, noted, _ = (row[1] for row in cells_of(book)[1:])
     assert (power.value[1].font.vertAlign, bool(power.comment)) == ("superscript", True)
     assert (noted.value, noted.number_format) == (7.5, '0.00"²"')
@@ -231,3 +236,13 @@ def test_a_date_shows_as_printed():
 def test_any_text_is_read_or_left_without_a_failure(text):
     assert all(date_in(text[start:end]) == date for start, end, date in dates_within(text))
     assert len(last_column(column_of([text, "1.50"], "Date"))) == 2
+
+
+def test_a_corrected_cell_ends_its_finding_and_undo_brings_it_back():
+    readings = paged([table([["Item", "Amount"], ["a", "1.50"], ["b", "2.5O"]])])
+    assembler, reader = Assembler(ORIGIN, readings, structure_of(readings)), ValueReader()
+    (made,) = readings[0].blocks
+    fix = Edit(tuple(set_cell(assembler.assembled([]), [(made, made.table.cells[-1])], "2.50")))
+    trees = ((assembler.assembled(edits).document, edits) for edits in ([], [fix], []))
+    found = [len(with_amount_findings(tree, USUAL_OPTIONS, edits, reader).findings) for tree, edits in trees]
+    assert found == [1, 0, 1]

@@ -2131,8 +2131,8 @@
         <translation>{} / {}</translation>
     </message>
     <message>
-        <source>The decimal mark of this document is</source>
-        <translation>此文档的小数点是</translation>
+        <source>Decimal mark: {}</source>
+        <translation>小数点：{}</translation>
     </message>
     <message>
         <source>Keep</source>
@@ -2161,6 +2161,14 @@
     <message>
         <source>I have seen it</source>
         <translation>知道了</translation>
+    </message>
+    <message>
+        <source>{} means {}</source>
+        <translation>{} 表示 {}</translation>
+    </message>
+    <message>
+        <source>{} is between {} and {}</source>
+        <translation>{} 介于 {} 和 {} 之间</translation>
     </message>
     <message>
         <source>It stands in several places. Which one?</source>

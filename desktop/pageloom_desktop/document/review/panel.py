@@ -1,5 +1,6 @@
 """Steps through the findings, with the print beside the readings."""
 
+from decimal import Decimal
 from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
@@ -174,8 +175,10 @@ class ReviewPanel(QStackedWidget):
 
     def _answers_to(self, finding: Finding) -> list[tuple[str, str]]:
         if review.asks_for_decimal_mark(finding):
+            titles = {name: self.tr("Decimal mark: {}").format(n) for name, n in decimal_mark_names().items()}
             return [
-                (self.tr("The decimal mark of this document is"), n) for n in decimal_mark_names().values()
+                (titles[name], self._meaning(finding.readings[0], size))
+                for name, size in review.meanings(finding).items()
             ]
         restructures = bool(review.other_structure(self._session.assembled, finding))
         if finding.kind is FindingKind.UNCERTAIN_JOIN and restructures:
@@ -198,6 +201,12 @@ class ReviewPanel(QStackedWidget):
             ),
             ("", ""),
         ]
+
+    def _meaning(self, printed: str, size: Decimal) -> str:
+        """Without a mark of its own, which would be as unclear."""
+        if size == (whole := int(size)):
+            return self.tr("{} means {}").format(printed, whole)
+        return self.tr("{} is between {} and {}").format(printed, whole, whole + 1)
 
     def _settle(self, finding: Finding, changes: list[Change]) -> None:
         settled = blocks.settle(self._session.assembled, finding)

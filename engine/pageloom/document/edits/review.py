@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 
 from pageloom.document.assembly.assemble import AssembledDocument
 from pageloom.document.edits import blocks, tables
@@ -12,6 +13,7 @@ from pageloom.document.model.geometry import WHOLE_PAGE, Box
 from pageloom.document.model.reading import Kind
 from pageloom.document.model.table import Cell
 from pageloom.document.model.text import CJK
+from pageloom.export_options import DECIMAL_MARKS
 from pageloom.messages import Code
 
 _TWO_READINGS = (FindingKind.READERS_DISAGREE, FindingKind.TEXT_RESTORED, FindingKind.UNSUPPORTED_TEXT)
@@ -23,6 +25,7 @@ _LOSSES = (
     FindingKind.TEXT_MISSING,
 )
 _CONTEXT = 30
+_OPEN_DIGITS = re.compile(r"([0-9]+)([.,])([0-9]{3})")
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,16 @@ def has_other_reading(finding: Finding) -> bool:
 
 def asks_for_decimal_mark(finding: Finding) -> bool:
     return finding.message.code is Code.DECIMAL_MARK_OPEN
+
+
+def meanings(finding: Finding) -> dict[str, Decimal]:
+    """For one that asks for the decimal mark: the size of its first amount with each, by the mark's name."""
+    whole, mark, rest = next(_OPEN_DIGITS.finditer(finding.readings[0])).groups()
+    return {
+        name: Decimal(f"{whole}.{rest}" if own == mark else whole + rest)
+        for name, own in DECIMAL_MARKS.items()
+        if own
+    }
 
 
 def occurrences(assembled: AssembledDocument, finding: Finding) -> list[Occurrence]:

@@ -1,16 +1,13 @@
 """Goes through a document for its values. Each of the documents in a file has conventions of its own."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import NamedTuple
 
 from pageloom.document.model.tree import Document, Node
 from pageloom.document.values.facts import Fact, facts_in_text
 from pageloom.document.values.numbers import only, points_shown
 from pageloom.document.values.tables import TypedTable, typed_table
 from pageloom.document.values.totals import MOST_TOTALS, totals_under
-
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -21,45 +18,47 @@ class PartValues:
     facts: dict[str, list[Fact]]  # those outside the tables, likewise
 
 
+class _Seen(NamedTuple):
+    node: Node  # which keeps the id of its blocks from coming to mean others
+    points: set[str]
+    facts: list[Fact]
+
+
 class ValueReader:
-    """It remembers the nodes of the last document, so that after an edit only what changed is read."""
+    """After an edit it reads only what changed: the other nodes have the very same blocks as before."""
 
     def __init__(self) -> None:
-        self._known: dict[object, tuple[Any, object]] = {}
-        self._earlier: dict[object, tuple[Any, object]] = {}
+        self._seen: dict[int, _Seen] = {}
+        self._tables: dict[object, TypedTable] = {}
 
     def read(self, document: Document, answer: str | None) -> list[PartValues]:
         """`answer` is the user's decimal mark."""
-        self._earlier, self._known = self._known, {}
-        parts = [[node for top in part for node in top.walk()] for part in document.parts]
-        shown = [{point for node in nodes for point in self._once(points_shown, node)} for nodes in parts]
-        return [
-            self._part(nodes, only(own or set().union(*shown)), answer)
-            for nodes, own in zip(parts, shown, strict=True)
+        parts = [[self._see(node) for top in part for node in top.walk()] for part in document.parts]
+        shown = [{point for each in part for point in each.points} for part in parts]
+        known, self._tables = self._tables, {}
+        values = [
+            self._part(part, only(own or set().union(*shown)), answer, known)
+            for part, own in zip(parts, shown, strict=True)
         ]
+        self._seen = {id(each.node.blocks): each for part in parts for each in part}
+        return values
 
-    def _part(self, nodes: list[Node], point: str | None, answer: str | None) -> PartValues:
-        tables: dict[str, TypedTable] = {}
-        facts: dict[str, list[Fact]] = {}
-        taken_in: set[str] = set()
-        for index, node in enumerate(nodes):
+    def _see(self, node: Node) -> _Seen:
+        if seen := self._seen.get(id(node.blocks)):
+            return seen if seen.node is node else seen._replace(node=node)
+        return _Seen(node, points_shown(node), facts_in_text(node))
+
+    def _part(
+        self, part: list[_Seen], point: str | None, answer: str | None, known: dict[object, TypedTable]
+    ) -> PartValues:
+        values, taken_in = PartValues([each.node for each in part], point or answer, {}, {}), set[str]()
+        for index, (node, _, facts) in enumerate(part):
             if node.table and node.id not in taken_in:
-                following = nodes[index + 1 : index + 1 + 2 * MOST_TOTALS]
-                tables[node.id] = self._once(_typed, node, following, point, answer)
-                taken_in |= tables[node.id].taken_in
-            elif own := self._once(facts_in_text, node):
-                facts[node.id] = own
-        return PartValues(nodes, point or answer, tables, facts)
-
-    def _once(self, work: Callable[..., Result], node: Node, *more: Any) -> Result:
-        """A node that no edit has touched has the very same blocks in the next tree."""
-        following, *rest = more or ((),)
-        key = (work, id(node.blocks), *(id(other.blocks) for other in following), *rest)
-        # The nodes are kept with the result, or their ids could come to mean others.
-        self._known[key] = self._earlier.get(key) or (work(node, *more), (node, following))
-        result: Result = self._known[key][0]
-        return result
-
-
-def _typed(node: Node, following: Sequence[Node], point: str | None, answer: str | None) -> TypedTable:
-    return typed_table(node, totals_under(node, following), point, answer)
+                near = values.nodes[index : index + 1 + 2 * MOST_TOTALS]
+                key = point, answer, *(id(each.blocks) for each in near)
+                typed = known.get(key) or typed_table(node, totals_under(node, near[1:]), point, answer)
+                values.tables[node.id] = self._tables[key] = typed
+                taken_in |= typed.taken_in
+            elif facts:
+                values.facts[node.id] = facts
+        return values

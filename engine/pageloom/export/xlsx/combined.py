@@ -13,13 +13,15 @@ from pageloom.document.values.numbers import CellNumber
 from pageloom.document.values.tables import Doubt
 from pageloom.errors import NothingToWriteError
 from pageloom.export.xlsx import fact_sheet
-from pageloom.export.xlsx.book import CELL, WARNING, Book, pages_in_words, shared_start, width_of, workbook_of
+from pageloom.export.xlsx.book import Book, pages_in_words, shared_start, workbook_of
 from pageloom.export.xlsx.contents import Contents, LabelledValue, Part
+from pageloom.export.xlsx.sheet import CELL, WARNING, Sheet
 from pageloom.export.xlsx.stacked_sheet import FileTable, add_stacked_sheet, stack_title, stacks
 from pageloom.messages import Code
 
 _DOCUMENTS = "Documents"
-_OWN_HEADS = {"Source file": 30, "Source pages": 15, "Remark": 10}
+_OWN_HEADS = ("Source file", "Source pages", "Remark")
+_NOT_FOUND = "Most of the documents have an amount with this label, but none was found in this one."
 _MOST_LABELS = 100  # that get a column; the commonest are taken
 _NUMBER_WORD = re.compile(r"(?:\b(?:no|nr|num|number)|nummer|[#№]|n[°º])\W*$", re.IGNORECASE)
 
@@ -96,7 +98,7 @@ def _fill(rows: list[_Row], book: Book) -> None:
 
 
 def _by_label(part: Part | None) -> dict[tuple[str, int], LabelledValue]:
-    """ "Invoice No." and "Invoice #" are one label. One that comes again with another value is counted."""
+    """Invoice No. and Invoice # are one label. One that comes again with another value is counted."""
     facts: dict[tuple[str, int], LabelledValue] = {}
     seen: dict[str, list[str]] = {}
     for fact in (fact for fact in (part.facts if part else ()) if fact.text):
@@ -111,21 +113,25 @@ def _add_documents(book: Book, rows: list[_Row]) -> None:
     facts = [_by_label(row.part) for row in rows]
     keys = [key for key, _ in Counter(key for own in facts for key in own).most_common(_MOST_LABELS)]
     columns = [[own.get(key) for own in facts] for key in keys]
-    heads = _OWN_HEADS | {"Remark": max(width_of(row.remark) for row in rows)}
-    for (_, count), column in zip(keys, columns, strict=True):
-        head = next(filter(None, column)).label + f" ({count})" * (count > 1)
-        while head in heads:
-            head += " "
-        heads[head] = max(width_of(f"{head} ▼"), *(width_of(fact.text) for fact in column if fact))
-    sheet = book.add_list(_DOCUMENTS, heads, len(rows))
-    sheet.autofilter(0, 0, len(rows), len(heads) - 1)
+    labels = (next(filter(None, column)).label for column in columns)
+    heads = [label + f" ({count})" * (count > 1) for label, (_, count) in zip(labels, keys, strict=True)]
+    sheet = book.add_list(_DOCUMENTS, [*_OWN_HEADS, *heads], len(rows))
     for index, row in enumerate(rows, 1):
-        book.write(sheet, index, 0, row.file, CELL)
-        book.write(sheet, index, 1, pages_in_words(row.part.pages) if row.part else "", CELL)
-        book.write(sheet, index, 2, row.remark, CELL | WARNING)
+        sheet.write(index, 0, row.file, CELL)
+        sheet.write(index, 1, pages_in_words(row.part.pages) if row.part else "", CELL)
+        sheet.write(index, 2, row.remark, CELL | WARNING)
     for at, column in enumerate(columns, len(_OWN_HEADS)):
-        is_of_amounts = any(fact and isinstance(fact.value, CellNumber) for fact in column)
-        for index, fact in enumerate(column, 1):
-            text, value = (fact.text, fact.value) if fact else ("", None)
-            is_missed = is_of_amounts and value is None and any(map(str.isdecimal, text))
-            book.write(sheet, index, at, text, CELL, Doubt.FORM if is_missed else value)
+        _write_facts(sheet, at, column, rows)
+
+
+def _write_facts(sheet: Sheet, column: int, facts: list[LabelledValue | None], rows: list[_Row]) -> None:
+    """Among amounts, what a sum would miss is marked."""
+    amounts = sum(isinstance(fact.value, CellNumber) for fact in facts if fact)
+    for index, (fact, row) in enumerate(zip(facts, rows, strict=True), 1):
+        if fact:
+            is_missed = amounts and fact.value is None and any(map(str.isdecimal, fact.text))
+            sheet.write(index, column, fact.text, CELL, Doubt.FORM if is_missed else fact.value)
+        elif row.part and 2 * amounts > len(rows):
+            sheet.write_marked(index, column, "", CELL, _NOT_FOUND)
+        else:
+            sheet.write(index, column, "", CELL)

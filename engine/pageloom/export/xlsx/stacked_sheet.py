@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pageloom.document.model.labels import CONTINUED
 from pageloom.document.model.table import Cell, Table
 from pageloom.document.model.text import flat_text, squeeze
 from pageloom.document.values.numbers import CellNumber, Slot
 from pageloom.document.values.tables import Doubt, may_be_amount
-from pageloom.export.xlsx.book import CELL, HEADER, WARNING, Book, width_of
+from pageloom.export.xlsx.book import Book
 from pageloom.export.xlsx.contents import SheetTable, Value
-from pageloom.export.xlsx.table_sheet import cell_style, text_warning
+from pageloom.export.xlsx.sheet import CELL, WARNING, text_warning
+from pageloom.export.xlsx.table_sheet import cell_style
 
 _MOST_NAMING_HEADS = 3  # in the name of a sheet whose tables have no title in common
 
@@ -18,6 +20,12 @@ _MOST_NAMING_HEADS = 3  # in the name of a sheet whose tables have no title in c
 class FileTable(NamedTuple):
     file: str
     content: SheetTable
+
+
+class _Row(NamedTuple):
+    source: FileTable
+    is_total: bool
+    cells: dict[int, tuple[Cell, Value | None]]  # by column; those that are not empty
 
 
 def stacks(tables: Sequence[FileTable]) -> list[list[FileTable]]:
@@ -52,59 +60,52 @@ def _heads(table: Table) -> list[str]:
 def stack_title(stack: Sequence[FileTable]) -> str:
     title, count = Counter(each.content.title for each in stack).most_common(1)[0]
     heads = [head for head in _heads(stack[0].content.table) if head]
-    return title if (title and 2 * count > len(stack)) or not heads else ", ".join(heads[:_MOST_NAMING_HEADS])
+    is_shared = title and 2 * count > len(stack) and not CONTINUED.search(title)
+    return title if is_shared or not heads else ", ".join(heads[:_MOST_NAMING_HEADS])
 
 
-def _rows(content: SheetTable) -> Iterator[tuple[int, dict[int, tuple[Cell, Value | None]]]]:
+def _rows(source: FileTable) -> Iterator[_Row]:
     """A filter needs each row whole, so text is repeated down the rows that it spans. A number is not."""
-    table = content.table
+    content = source.content
     rows: dict[int, dict[int, tuple[Cell, Value | None]]] = defaultdict(dict)
-    for cell in (cell for cell in table.cells if cell.spans and cell.row >= table.header_rows):
+    for cell in (c for c in content.table.cells if c.spans and c.row >= content.table.header_rows):
         value = content.values.get((cell.row, cell.column))
-        for row in range(
-            cell.row, cell.row + (1 if isinstance(value, CellNumber | Doubt) else cell.row_span)
-        ):
-            rows[row][cell.column] = cell, value
-    yield from sorted(rows.items())
+        for offset in range(1 if isinstance(value, CellNumber | Doubt) else cell.row_span):
+            rows[cell.row + offset][cell.column] = cell, value
+    return (_Row(source, row in content.total_rows, rows[row]) for row in sorted(rows))
+
+
+def _mark_missed_amounts(rows: Sequence[_Row]) -> None:
+    """Their own tables may have had no amounts to set them against."""
+    kinds = Counter((n, isinstance(v, CellNumber)) for row in rows for n, (_, v) in row.cells.items())
+    for row in rows:
+        for column, (cell, value) in row.cells.items():
+            if (
+                column
+                and value is None
+                and kinds[column, True] > kinds[column, False]
+                and may_be_amount(cell)
+            ):
+                row.cells[column] = cell, Doubt.FORM
 
 
 def add_stacked_sheet(book: Book, name: str, stack: Sequence[FileTable]) -> None:
-    first = stack[0].content
+    first, rows = stack[0].content, [row for source in stack for row in _rows(source)]
+    _mark_missed_amounts(rows)
     own = [head or f"Column {column}" for column, head in enumerate(_heads(first.table), 1)]
     heads = [*own, "Source file", "Source page", "Table", "Kind of row", *["Unit"] * bool(first.unit)]
-    rows = [(each, *row) for each in stack for row in _rows(each.content)]
-    kinds = Counter(
-        (n, isinstance(value, CellNumber)) for *_, cells in rows for n, (_, value) in cells.items()
-    )
-    summed = {column for column in range(1, len(own)) if kinds[column, True] > kinds[column, False]}
-    sheet = book.add_sheet(name, len(rows) + 1, len(heads) + 2)
-    widths, doubts = [width_of(f"{head} ▼") for head in heads], list[Slot]()
-    for column, head in enumerate(heads):
-        book.write(sheet, 0, column, head, HEADER)
-    for row, ((file, content), index, cells) in enumerate(rows, 1):
+    sheet, doubts = book.add_list(name, heads, len(rows)), list[Slot]()
+    for row, ((file, content), is_total, cells) in enumerate(rows, 1):
         for column in range(len(own)):
             cell, value = cells.get(column, (None, None))
-            if cell and value is None and column in summed and may_be_amount(cell):
-                value = Doubt.FORM  # its own table may have had no amounts to set it against
-            book.write(
-                sheet, row, column, cell.spans if cell else (), cell_style(cell) if cell else CELL, value
-            )
-            widths[column] = max(widths[column], width_of(cell.text if cell else "", value))
+            sheet.write(row, column, cell.spans if cell else (), cell_style(cell) if cell else CELL, value)
             doubts += [(row, column)] * isinstance(value, Doubt)
-        kind = "total" if index in content.total_rows else "entry"
-        for column, text in zip(
-            range(len(own), len(heads)), (file, "", content.title, kind, content.unit), strict=False
-        ):
-            book.write(sheet, row, column, text, CELL)
-            widths[column] = max(widths[column], width_of(text))
-        book.write_page(sheet, row, len(own) + 1, max(cell.page for cell, _ in cells.values()), CELL)
+        sheet.write(row, len(own), file, CELL)
+        sheet.write_page(row, len(own) + 1, max(cell.page for cell, _ in cells.values()), CELL)
+        about = (content.title, "total" if is_total else "entry", *[content.unit] * bool(first.unit))
+        for column, text in enumerate(about, len(own) + 2):
+            sheet.write(row, column, text, CELL)
     if doubts:
-        book.write(sheet, 0, len(heads) + 1, text_warning(doubts), WARNING)
-    for column, width in enumerate(widths):
-        sheet.set_column(column, column, width)
+        sheet.write(0, len(heads) + 1, text_warning(doubts), WARNING)
     if first.table.is_right_to_left:
-        sheet.right_to_left()
-    sheet.autofilter(0, 0, len(rows), len(heads) - 1)
-    sheet.freeze_panes(1, 0)
-    sheet.repeat_rows(0)
-    sheet.set_landscape()
+        sheet.worksheet.right_to_left()

@@ -1,70 +1,66 @@
 """One table on a sheet of its own, under the lines that say what it is of."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
-from xlsxwriter.worksheet import Worksheet
+from xlsxwriter.utility import xl_range_abs
 
 from pageloom.document.model.table import Cell, are_bold
-from pageloom.document.values.numbers import Slot
 from pageloom.document.values.tables import Doubt
-from pageloom.export.xlsx.book import ASIDE, CELL, HEADER, WARNING, Book, Style, width_of
+from pageloom.export.xlsx.book import Book
 from pageloom.export.xlsx.contents import SheetTable
-
-_WIDEST_UPRIGHT = 90  # characters that fit across an upright page
-_MOST_LISTED = 6  # cells in a warning
-_GAP_WIDTH, _PAGE_WIDTH = 2, 12  # characters
+from pageloom.export.xlsx.sheet import (
+    ASIDE,
+    CELL,
+    HEADER,
+    WARNING,
+    WIDEST_UPRIGHT,
+    Sheet,
+    Style,
+    text_warning,
+)
 
 
 def cell_style(cell: Cell) -> Style:
-    return CELL | {"bold": bool(cell.spans) and are_bold([cell])}
+    is_nil = cell.text in ("-", "–", "—") and cell.column > 0  # which stands where a number would
+    return CELL | {"bold": bool(cell.spans) and are_bold([cell])} | ({"align": "right"} if is_nil else {})
 
 
-def text_warning(slots: Sequence[Slot]) -> str:
-    cells = ", ".join(xl_rowcol_to_cell(*slot) for slot in sorted(slots)[:_MOST_LISTED])
-    more = f" and {len(slots) - _MOST_LISTED} more" * (len(slots) > _MOST_LISTED)
-    return f"⚠ Still text, and so left out of any sum: {cells}{more}"
-
-
-def add_table_sheet(book: Book, name: str, number: int, content: SheetTable) -> Worksheet:
-    table, widths = content.table, _widths(content)
-    lines = list(_lines_above(content, max(sum(widths), _WIDEST_UPRIGHT)))
+def add_table_sheet(book: Book, name: str, number: int, content: SheetTable) -> Sheet:
+    table, lines = content.table, list(_lines_above(content))
     doubts = [slot for slot, value in content.values.items() if isinstance(value, Doubt)]
     top = len(lines) + bool(doubts) + bool(lines or doubts)
-    page_column, end = table.column_count + 1, top + table.row_count
-    sheet = book.add_sheet(name, end + 1 + len(content.notes), page_column + 1)
+    end = top + table.row_count
+    sheet = book.add_sheet(name, end + 1 + len(content.notes), table.column_count + 2)
     if doubts:
         lines.append((text_warning([(top + row, column) for row, column in doubts]), WARNING))
     for row, (text, style) in enumerate(lines):
-        book.write(sheet, row, 0, text, style)
-    for cell in table.cells:
-        row, style = top + cell.row, HEADER if cell.row < table.header_rows else cell_style(cell)
-        if cell.row_span * cell.column_span > 1:
-            last = row + cell.row_span - 1, cell.column + cell.column_span - 1
-            sheet.merge_range(row, cell.column, *last, "", book.format(style))
-        book.write(sheet, row, cell.column, cell.spans, style, content.values.get((cell.row, cell.column)))
-    for row, cells in enumerate(table.rows()):
-        if row == 0 and table.header_rows:
-            book.write(sheet, top, page_column, "Source page", ASIDE)
-        elif cells and row >= table.header_rows:
-            book.write_page(sheet, top + row, page_column, cells[0].page)
+        sheet.write(row, 0, text, style)
+    _write_table(sheet, content, top)
     for row, note in enumerate(content.notes, end + 1):
-        book.write(sheet, row, 0, note, {"italic": True})
-    book.name_range(f"Table_{number}", sheet, xl_range_abs(top, 0, end - 1, table.column_count - 1))
-    _lay_out(sheet, content, widths, top)
+        sheet.write(row, 0, note, {"italic": True})
+    book.name_range(f"Table_{number}", name, xl_range_abs(top, 0, end - 1, table.column_count - 1))
     return sheet
 
 
-def _widths(content: SheetTable) -> list[int]:
-    widths = [width_of("")] * content.table.column_count
-    for cell in content.table.cells:
+def _write_table(sheet: Sheet, content: SheetTable, top: int) -> None:
+    table, page_column = content.table, content.table.column_count + 1
+    for cell in table.cells:
+        style = HEADER if cell.row < table.header_rows else cell_style(cell)
         value = content.values.get((cell.row, cell.column))
-        if cell.column_span == 1 or value:
-            widths[cell.column] = max(widths[cell.column], width_of(cell.text, value))
-    return widths
+        sheet.merge(top + cell.row, cell.column, cell.row_span, cell.column_span, style)
+        sheet.write(top + cell.row, cell.column, cell.spans, style, value, cell.column_span)
+    for row, cells in enumerate(table.rows()):
+        if cells and row >= table.header_rows:
+            sheet.write_page(top + row, page_column, cells[0].page)
+    if table.header_rows:
+        sheet.write(top, page_column, "Source page", ASIDE)
+        sheet.worksheet.freeze_panes(top + table.header_rows, 0)
+        sheet.worksheet.repeat_rows(top, top + table.header_rows - 1)
+    if table.is_right_to_left:
+        sheet.worksheet.right_to_left()
 
 
-def _lines_above(content: SheetTable, width: int) -> Iterator[tuple[str, Style]]:
+def _lines_above(content: SheetTable) -> Iterator[tuple[str, Style]]:
     """They are text, so that a sum over a whole column takes nothing from them."""
     if content.title:
         yield content.title, {"bold": True, "font_size": 12}
@@ -72,20 +68,8 @@ def _lines_above(content: SheetTable, width: int) -> Iterator[tuple[str, Style]]
         yield content.unit, {"italic": True}
     lines: list[str] = []
     for fact in (f"{fact.label}: {fact.text}" for fact in content.naming):
-        if lines and len(longer := f"{lines[-1]}   ·   {fact}") <= width:
+        if lines and len(longer := f"{lines[-1]}   ·   {fact}") <= WIDEST_UPRIGHT:
             lines[-1] = longer
         else:
             lines.append(fact)
     yield from ((line, {"font_color": ASIDE["font_color"]}) for line in lines)
-
-
-def _lay_out(sheet: Worksheet, content: SheetTable, widths: list[int], top: int) -> None:
-    for column, width in enumerate([*widths, _GAP_WIDTH, _PAGE_WIDTH]):
-        sheet.set_column(column, column, width)
-    if content.table.is_right_to_left:
-        sheet.right_to_left()
-    if sum(widths) > _WIDEST_UPRIGHT:
-        sheet.set_landscape()
-    if header_rows := content.table.header_rows:
-        sheet.freeze_panes(top + header_rows, 0)
-        sheet.repeat_rows(top, top + header_rows - 1)

@@ -8,15 +8,14 @@ from pageloom.errors import NothingToWriteError
 from pageloom.export.formats import Setting
 from pageloom.export.xlsx import fact_sheet
 from pageloom.export.xlsx.book import (
-    CELL,
     LONGEST_NAME,
-    WARNING,
     Book,
     pages_in_words,
     shared_start,
     workbook_of,
 )
 from pageloom.export.xlsx.contents import Contents, contents_of
+from pageloom.export.xlsx.sheet import CELL, WARNING
 from pageloom.export.xlsx.table_sheet import add_table_sheet
 from pageloom.messages import Code
 
@@ -41,7 +40,7 @@ def _fill(contents: Contents, book: Book) -> None:
     for number, (name, table) in enumerate(zip(names, tables, strict=True), 1):
         sheet = add_table_sheet(book, name, number, table)
         if len(tables) == 1 and not contents.unread_pages:  # a list of one is not worth opening on
-            sheet.activate()
+            sheet.worksheet.activate()
     if facts := [fact for part in contents.parts for fact in part.facts if not fact.is_in_table]:
         fact_sheet.add_fact_sheet(book, facts)
 
@@ -59,13 +58,10 @@ def _told_apart(titles: list[str]) -> list[str]:
 
 
 def _add_list(book: Book, contents: Contents, names: list[str]) -> None:
-    sheet = book.add_list(_LIST, {"Sheet": 34, "Section": 45, "Caption": 45, "Source pages": 14}, len(names))
-    link = book.format(CELL | {"font_color": "#1D4ED8"})
+    sheet = book.add_list(_LIST, ["Sheet", "Section", "Caption", "Source pages"], len(names))
     for row, (name, table) in enumerate(zip(names, contents.tables, strict=True), 1):
-        sheet.write_url(row, 0, f"internal:'{name}'!A1", link, name)
+        sheet.write_link(row, 0, name)
         for column, text in enumerate((table.section, table.caption, pages_in_words(table.pages)), 1):
-            book.write(sheet, row, column, text, CELL)
+            sheet.write(row, column, text, CELL)
     for row, page in enumerate(contents.unread_pages, len(names) + 2):
-        book.write(
-            sheet, row, 0, f"⚠ Page {page} could not be read in full, and may hold another table.", WARNING
-        )
+        sheet.write(row, 0, f"⚠ Page {page} could not be read in full, and may hold another table.", WARNING)
