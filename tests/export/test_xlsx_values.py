@@ -147,6 +147,7 @@ def test_a_balance_is_overdrawn_where_its_entries_lead_there():
         (["5.00", "-2.00", "60.00 CR"], "Value", "SIDE_OPEN", ["60.00 CR"]),
         (["12.03", "15.03", "28.10"], "Value", "DATE_OR_NUMBER", ["12.03", "15.03", "28.10"]),
         (["1.50", "2.50", "3.50", "34,594,76", "4.00 5.00", "█████"], "Value", "NOT_ONE_NUMBER", ["34,594,76", "4.00 5.00", "█████"]),
+        (["30", "40", "60", "5O"], "Count", "NOT_ONE_NUMBER", ["5O"]),
         (["1O0.00"], "Amount", "NOT_ONE_NUMBER", ["1O0.00"]),
     ],
 )  # fmt: skip
@@ -163,6 +164,7 @@ def test_an_amount_that_stays_text_is_marked_and_found(printed, head, code, text
     [
         (["1.50", "–", "n/a", "2.50", "Tax 5%"], "Amount"),
         (["007", "123", "A-12"], "Item code"),
+        (["3", "4", "5e", "6"], "Line"),
         (["12.03", "15.03", "28.10"], "Datum"),
         (["2030–31", "1.50", "2.50"], "Value"),
     ],

@@ -18,6 +18,7 @@ _FIGURE = re.compile("[0-9█�]")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _MONEY_IN_TEXT = re.compile(r"\d[.,]\d\d\b(?![.,]\d| ?%)|[$€£¥₹] ?\d|\d ?€")
 _YEARS = re.compile(r"(?:19|20)\d\d ?[-–/] ?(?:19|20)?\d\d")  # as in a header that was not taken for one
+_LETTERED = re.compile(r"\d+(?![kKmM]$|bn$)[^\W\d_OoIlSB]{1,2}")  # as line 5e is, but not 5k or a misread 5O
 _UNIT = re.compile(r"\D*1[,. ]000\D*")  # as the head of a column
 
 
@@ -93,7 +94,8 @@ def _doubts(table: Table, found: TableNumbers) -> Iterator[tuple[Slot, Doubt]]:
         numbers, texts = counted[cell.column], uncounted[cell.column]
         is_of_amounts = numbers >= texts if cell.column in clear else numbers > 2 * texts and cell.column > 0
         is_garbled = cell.column in named and _MONEY_IN_TEXT.search(cell.text) and not _WORD.search(cell.text)
-        if (is_of_amounts or is_garbled) and may_be_amount(cell):
+        is_code = cell.column not in clear and _LETTERED.fullmatch(cell.text)
+        if (is_of_amounts or is_garbled) and not is_code and may_be_amount(cell):
             yield (cell.row, cell.column), Doubt.FORM
 
 
