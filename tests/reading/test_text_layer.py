@@ -2,7 +2,7 @@ import pymupdf
 import pytest
 
 import pageloom
-from printing import PROSE, findings, read, tables, texts, typeset, write_lines
+from printing import PROSE, findings, read, remap, tables, texts, typeset, write_lines
 
 
 def test_columns_are_read_down_then_across(tmp_path):
@@ -171,3 +171,10 @@ def test_blank_page_is_accounted_for(tmp_path):
     document = read(typeset("", f"<p>{PROSE}</p>"), tmp_path)
     assert [page.number for page in document.pages] == [1, 2]
     assert (texts(document), findings(document)) == ([PROSE], [])
+
+
+def test_a_printed_hyphen_that_the_font_calls_soft_is_kept(tmp_path):
+    pdf = pymupdf.open()
+    write_lines(pdf.new_page(), ["Code CO-45 for 05/18-05/19 leaves -56.33 to pay"], font="helv")
+    remap(pdf, {"2d": 0xAD}, "<00> <ff>")
+    assert texts(read(pdf, tmp_path)) == ["Code CO-45 for 05/18-05/19 leaves -56.33 to pay"]

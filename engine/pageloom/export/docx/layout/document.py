@@ -19,7 +19,7 @@ from pageloom.export.docx.layout.sections import Sectioning
 from pageloom.export.docx.layout.setting import Setter
 from pageloom.export.docx.layout.spacing import Spacing
 
-_SEPARATOR, _WIDEST_GAP = 6.0, 24.0  # points between the body and its footnotes
+_SEPARATOR, _WIDEST_GAP = 10.0, 24.0  # points between the body and its footnotes
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def lay_out(document: Document, east_asian: str) -> Layout:
 
 
 def _footnotes(page: PrintedPage, spacing: Spacing) -> Iterator[tuple[str, Paragraph]]:
-    """The last also takes the room that lay between them and the body. Word draws the rule above it."""
+    """The first keeps its distance from the body. Word draws the rule above it."""
     top = min(map(top_of, page.footnotes), default=page.height)
     gap = top - max(map(bottom_of, page.body), default=0)
     page.marks[:] = [
@@ -80,16 +80,18 @@ def _footnotes(page: PrintedPage, spacing: Spacing) -> Iterator[tuple[str, Parag
         if first[1:] and abs(first[1].box.left - hanging) < 1 and spans[0].text[0] == " ":
             spans = (replace(spans[0], text="\t" + spans[0].text[1:]), *spans[1:])
         note = Paragraph(FOOTNOTE_TEXT, spans, node=item.node)
-        after = top_of(following) - bottom_of(item) if following else gap - _SEPARATOR
+        spaces = (
+            (gap - _SEPARATOR) * (item is notes[0]),
+            top_of(following) - bottom_of(item) if following else 0,
+        )
+        before, after = (round(min(max(space, 0), _WIDEST_GAP)) for space in spaces)
         pitch, indent = (
             spacing.pitch(note, round(pitch_of(item), 1)),
             round(max(hanging - first[0].box.left, 0)),
         )
         right_to_left = is_right_to_left(item.node.text.split())
         indents = (0.0, 0.0, 0.0) if right_to_left else (indent, 0.0, -indent)
-        note.format = ParagraphFormat(
-            0.0, round(min(max(after, 0), _WIDEST_GAP)), pitch, indents, None, right_to_left
-        )
+        note.format = ParagraphFormat(before, after, pitch, indents, None, right_to_left)
         yield item.node.id, note
 
 

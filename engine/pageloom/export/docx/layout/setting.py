@@ -64,7 +64,9 @@ class Setter:
             if not piece.lines:  # the rest of a table
                 stack.follows_grid = True
         elif piece.table:
-            grid, heights = TableSetter(piece, self._pages, self._typist, self.spacing).grid(room)
+            table = TableSetter(piece, self._pages, self._typist, self.spacing)
+            grid, heights = table.grid(room)
+            stack.labels += table.overlays
             stack.open_grid(piece.box.top)
             # Text that does not fit makes its row taller.
             stack.add_grid(

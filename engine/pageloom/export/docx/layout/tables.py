@@ -59,6 +59,7 @@ class TableSetter:
             for cell in item.table.cells
             if cell.lines
         }
+        self.overlays: list[Item] = []
         self._edges = self._column_edges()
         self._padding = self._side_padding()
         self._shared = self._shared_edges()
@@ -194,6 +195,11 @@ class TableSetter:
         lines, text = cell.lines, self._texts[cell.row, cell.column]
         room = Room(left + self._padding, right - self._padding, max(self._padding - _RIM, 0))
         if all(phrase.angle in (90, -90) for line in lines for phrase in line):
+            if not box.grown(_USUAL_PADDING).holds(ink := box_of(lines)):  # the cell would hide some of it
+                self.overlays.append(
+                    Item(self._item.node, cell.page, ink, self._item.order, cell.spans, lines, len(lines))
+                )
+                return self._fill(made, replace(cell, lines=()), height, rim)
             made.angle = lines[0][0].angle
             lines, box = levelled(lines, made.angle), turned(box, made.angle)
             room, lone = Room(box.left, box.right), None

@@ -24,6 +24,7 @@ from pageloom.reading.reader import block_id
 from pageloom.sources.page import PageView
 
 _PICTURED = (Kind.FIGURE, Kind.FORMULA, Kind.UNREAD)
+_THIN = 6.0  # points, of an image that serves as a rule
 _DRAWN_SIGNS = TICK_BOXES + BLACKOUT
 _SIGN_MARGIN, _STROKE_OVERHANG = 0.45, 0.7  # ems
 # A wrong digit costs more than a wrong letter, so it takes less to doubt one. See benchmarks/digits.py.
@@ -161,6 +162,11 @@ def _painted(
             m for m in marks if m.box.height > m.box.width or not any(m.box.share_in(core) for core in cores)
         ]
     drawn = [box for box in visible_page.images + ink.shapes if not any(sign.holds(box) for sign in typed)]
+    drawn += [
+        box
+        for box in visible_page.view.images
+        if min(box.width, box.height) <= _THIN < max(box.width, box.height)
+    ]
     under = [] if visible_page.scanned else list(backdrops(visible_page.view, drawn, figures, words))
     pictures |= {mark.picture or "": data for mark, data in under}
     # A backdrop has all that is painted on it, and so goes on top.

@@ -14,7 +14,7 @@ from pageloom.sources.page import PageView
 
 _PICTURE_SCALE, _BACKDROP_SCALE = 200 / 72, 110 / 72
 _SOLID = 4.0  # points: a glyph that covers this much either way may have been put there to hide something
-_MOST_BACKDROPS = 12
+_MOST_BACKDROPS = 24
 _MOST_LABELS = 300  # words
 
 

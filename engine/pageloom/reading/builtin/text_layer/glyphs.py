@@ -12,6 +12,7 @@ from pageloom.document.model.findings import Finding
 from pageloom.document.model.text import CJK, direction
 from pageloom.reading.builtin.lines import WORD_GAP, FontStyle
 
+_SOFT_HYPHEN = "\u00ad"
 UNKNOWN = "\ufffd"
 
 # Ligatures, Arabic letter shapes and radicals that stand for ordinary characters.
@@ -81,6 +82,8 @@ def split_words(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
     glyphs = _without_repeats(glyphs)
     text = "".join([glyph.text for glyph in glyphs])
     characters = set() if text.isascii() and "`" not in text else set(text)
+    if _SOFT_HYPHEN in characters:
+        _show_printed_hyphens(glyphs)
     if "R" in map(direction, characters):
         glyphs = sorted(_clustered(glyphs), key=lambda glyph: glyph.left + glyph.right)
     elif _CLUSTERED_SCRIPT.search("".join(characters)):
@@ -103,6 +106,15 @@ def split_words(glyphs: list[Glyph]) -> Iterator[list[Glyph]]:
         after_space = is_typed = False
     if word:
         yield _in_reading_order(word)
+
+
+def _show_printed_hyphens(glyphs: list[Glyph]) -> None:
+    """Browsers call the glyph of a hyphen or a minus a soft hyphen. A real one shows only at a line's end."""
+    printed = [glyph for glyph in glyphs if glyph.text != " "]
+    for index, glyph in enumerate(printed):
+        breaks_a_word = index > 0 and glyph is printed[-1] and printed[index - 1].text[-1].islower()
+        if glyph.text == _SOFT_HYPHEN and not (_is_attached(glyph) or breaks_a_word):
+            glyph.text = "-"
 
 
 def _without_repeats(glyphs: list[Glyph]) -> list[Glyph]:
