@@ -57,7 +57,7 @@ class Menus(QObject):
         about = action(window, self.tr("&About Pageloom"), self._show_about)
         for each, role in ((self.settings, "PreferencesRole"), (leave, "QuitRole"), (about, "AboutRole")):
             each.setMenuRole(QAction.MenuRole[role])
-        self._find = action(window, self.tr("&Search the Library"), self._search, keys.Find)
+        self._find = action(window, self.tr("&Search the Library"), self._search)
         self._panes = [
             action(window, self.tr("Next &Pane"), lambda: self._focus_pane(1), "F6"),
             action(window, self.tr("Previous Pane"), lambda: self._focus_pane(-1), "Shift+F6"),
@@ -66,10 +66,11 @@ class Menus(QObject):
             self.tr("&File"),
             self.tr("&Edit"),
             self.tr("&Document"),
+            self.tr("T&able"),
             self.tr("&View"),
             self.tr("&Help"),
         )
-        file, self._edit, self._document, self._view, help_menu = (
+        file, self._edit, self._document, self._table, self._view, help_menu = (
             window.menuBar().addMenu(title) for title in titles
         )
         self._overlays = QMenu(self.tr("O&verlays"), window)
@@ -96,19 +97,39 @@ class Menus(QObject):
 
     def rebuild(self, screen: DocumentScreen | None) -> None:
         self._document_screen, tools = screen, [self._find, None, self.models, self.settings]
+        self._table.menuAction().setVisible(screen is not None)
+        self._find.setShortcuts(
+            [
+                *([] if screen else QKeySequence.keyBindings(QKeySequence.StandardKey.Find)),
+                QKeySequence("Ctrl+Shift+F"),
+            ]
+        )
         contents: list[Sequence[QAction | None]]
         if screen is None:
-            contents = [tools, self._library.menu_actions, self._panes]
+            contents = [tools, self._library.menu_actions, [], self._panes]
         else:
             pages, corrections = screen.structure.pages, screen.structure.corrections
             fill_menu(self._overlays, list(pages.layers.values()))
+            finding = (screen.search, screen.finder.next, screen.finder.previous, screen.replace)
             zoom = (pages.zoom_in, pages.zoom_out, pages.fit, pages.go_to, self._overlays.menuAction())
             contents = [
-                [screen.undo, screen.redo, None, corrections.copy, *tools],
+                [
+                    screen.undo,
+                    screen.redo,
+                    None,
+                    corrections.copy,
+                    *corrections.emphases,
+                    None,
+                    *finding,
+                    *tools,
+                ],
                 [*corrections.menu_actions, pages.draw, None, screen.next_finding],
+                screen.tables.repairs.menu_actions,
                 [self._back, None, *screen.views, None, *zoom, None, *self._panes],
             ]
-        for menu, actions in zip((self._edit, self._document, self._view), contents, strict=True):
+        for menu, actions in zip(
+            (self._edit, self._document, self._table, self._view), contents, strict=True
+        ):
             fill_menu(menu, actions)
 
     def _search(self) -> None:
@@ -130,9 +151,15 @@ class Menus(QObject):
                 "Headings: Tab and Shift+Tab change the level, and F2 renames. "
                 "A collapsed heading takes its subheadings along."
             ),
-            self.tr("Pages: Left and Right select a block, and Enter edits it."),
-            self.tr("Tables: Space joins or splits."),
-            self.tr("Review: 1 or 2 accepts a reading, E edits, N and P step."),
+            self.tr("Pages: Left and Right select a block, with Shift several, and Enter edits it."),
+            self.tr(
+                "Tables: Space in the list joins or splits. On the page the arrows choose a line, "
+                "Shift and an arrow moves it, Insert adds one and Delete removes it."
+            ),
+            self.tr(
+                "Review: 1 or 2 accepts a reading, E edits, T takes the tool that mends it, N and P step. "
+                "C shows what was checked and is right."
+            ),
         )
         message_box(self._window, "\n\n".join(lines)).open()
 

@@ -6,6 +6,7 @@ from PySide6.QtCore import QT_TRANSLATE_NOOP, QCoreApplication, QDateTime, QLoca
 
 from pageloom.document.model.findings import FindingKind
 from pageloom.document.model.reading import Kind
+from pageloom.document.model.table import Form
 from pageloom.errors import message_of
 from pageloom.jobs.outcomes import Status
 from pageloom.library.entry import KeptReading
@@ -130,3 +131,23 @@ def reading_name(reading: KeptReading) -> str:
     reader = {"builtin": builtin, "ovis": "OvisOCR2"}.get(name, name.removeprefix("import/"))
     made = QDateTime.fromSecsSinceEpoch(int(reading.made or 0))
     return reader + f", {QLocale().toString(made, QLocale.FormatType.ShortFormat)}" * bool(reading.made)
+
+
+def emphasis_names() -> list[tuple[str, str]]:
+    """In the order of `EMPHASES`, each with its key."""
+    return [
+        (QCoreApplication.translate("Words", "&Bold"), "Ctrl+B"),
+        (QCoreApplication.translate("Words", "&Italic"), "Ctrl+I"),
+        (QCoreApplication.translate("Words", "Under&line"), "Ctrl+U"),
+    ]
+
+
+def form_names() -> dict[Form | None, str]:
+    return {
+        None: QCoreApplication.translate("Words", "What the document shows"),
+        Form.POINT: QCoreApplication.translate("Words", "Numbers such as 1,234.56"),
+        Form.COMMA: QCoreApplication.translate("Words", "Numbers such as 1.234,56"),
+        Form.DAY_FIRST: QCoreApplication.translate("Words", "Dates with the day first"),
+        Form.MONTH_FIRST: QCoreApplication.translate("Words", "Dates with the month first"),
+        Form.TEXT: QCoreApplication.translate("Words", "Text"),
+    }

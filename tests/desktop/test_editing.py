@@ -11,7 +11,7 @@ from pageloom.document.model.findings import Answer, Finding, FindingKind, Quest
 from pageloom.document.model.reading import Kind
 from pageloom.document.model.text import Span
 from pageloom.messages import Code
-from pageloom_desktop.document.editors import TableDialog, TextDialog
+from pageloom_desktop.document.editors import TextDialog
 from pageloom_desktop.document.pages.overlays import Layer
 from printing import grid, tables
 from readings import outline
@@ -149,12 +149,12 @@ def test_a_drawn_box_is_read_again_from_the_print(shelved, sample_readings):
     editor = shelved(with_text(sample_readings, "We plan", Span("W3 p1an t0 r3pa1r")))
     view, block = editor.screen.structure.pages.view, editor.node("W3").blocks[0]
     editor.click_block(block)
-    editor.press("Ctrl+B")
+    editor.press("Ctrl+D")
     area = view.area_of(block).toRect()
     QTest.mousePress(view.viewport(), LEFT, NO_KEYS, area.topLeft() - QPoint(4, 3))
     QTest.mouseRelease(view.viewport(), LEFT, NO_KEYS, QPoint(area.center().x(), area.bottom() + 3))
     editor.wait(QApplication.activePopupWidget)
-    editor.press("Return")
+    editor.press("R")
     editor.wait(lambda: editor.screen.session.history.position)
     assert [node.text for node in editor.node("3 Next").children] == [
         block_with(sample_readings, "We plan").text
@@ -163,11 +163,11 @@ def test_a_drawn_box_is_read_again_from_the_print(shelved, sample_readings):
 
 def test_table_options_and_cells(editor):
     panel = editor.screen.tables
-    editor.press("Alt+2")
-    editor.tick(panel.repeats)
+    editor.press("Alt+2", "Down")
+    editor.tick(panel.joining.repeats)
     assert sum(row[0] == "Plot" for row in grid(tables(editor.document)[0])) == 2
-    editor.tick(panel.repeats)
-    editor.tick(panel.cuts[1])
+    editor.tick(panel.joining.repeats)
+    editor.tick(panel.joining.cuts[1])
     cut = next(cell for cell in panel.grid.cells.cells.values() if cell.pages == [2, 3])
     assert (cut.column, len(cut.text.split())) == (1, 2)
     editor.click_row(panel.grid, panel.grid.cells.index(cut.row + 2, 3))
@@ -177,7 +177,7 @@ def test_table_options_and_cells(editor):
     (cell,) = (cell for cell in tables(editor.document)[0].cells if cell.text == "999")
     assert (cell.row, cell.column, cell.page) == (cut.row + 2, 3, 3)
     editor.press("Alt+1", "F2")
-    assert editor.dialog(TableDialog).grid.cells.index(cell.row, 3).data() == "999"
+    assert (panel.grid.hasFocus(), panel.grid.cells.index(cell.row, 3).data()) == (True, "999")
 
 
 def test_review_takes_numbers_first_and_one_key_for_either_reading(shelved, sample_readings):

@@ -7,12 +7,24 @@ from hypothesis import strategies as st
 import pageloom
 from pageloom.document.assembly.assemble import Assembler, assemble
 from pageloom.document.assembly.correcting import can_be
+from pageloom.document.assembly.regridding import lines_of
 from pageloom.document.assembly.retyping import carried_over, retyped
-from pageloom.document.edits import areas, blocks, headings, review, tables
+from pageloom.document.edits import (
+    areas,
+    blocks,
+    emphasis,
+    grids,
+    headings,
+    new_tables,
+    replacing,
+    review,
+    tables,
+)
 from pageloom.document.model.edits import Edit, Reread
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import Box
 from pageloom.document.model.reading import Kind
+from pageloom.document.model.table import Form
 from pageloom.document.model.text import Span
 from pageloom.export.formats import Setting, render
 from pageloom.library.records.base import decode, encode
@@ -279,7 +291,56 @@ def any_edit(draw, assembled):
         *[lambda: tables.split(assembled, pick(breaks))] * bool(breaks),
         *[lambda: tables.set_cell(assembled, [(own, pick(own.table.cells))], text)] * bool(own.table),
     ]
+    box = Box(
+        pick([0.05, 0.4]),
+        top := pick([0.05, 0.2, 0.26, 0.5, 0.64]),
+        pick([0.6, 0.95]),
+        top + pick([0.03, 0.3]),
+    )
+    actions += [
+        lambda: new_tables.make_table(assembled, own.page, box),
+        lambda: new_tables.make_text(assembled, own.page, box),
+        lambda: emphasis.toggle(assembled, [(own, None)], pick(["bold", "underlined"])),
+        lambda: replacing.replace(
+            assembled, replacing.find(assembled, replacing.pattern_for(pick("e1"), False, False)), text
+        ),
+        *[
+            lambda: tables.join(
+                assembled,
+                at := pick(breaks),
+                0,
+                (),
+                range(step > 0, at.lower.table.column_count + (step > 0)),
+            )
+        ]
+        * bool(breaks),
+    ]
+    if own.table and own.kind is Kind.TABLE:
+        cells = tables.traced(assembled, [own]).cells
+        actions += [lambda: grids.set_lines(own, any_repair(pick, assembled, own))] * 6
+        actions += [lambda: tables.set_form(assembled, [pick(cells)], pick([None, *Form]))]
+        actions += [lambda: grids.copy_columns(own, grids.like_tables(assembled, own))]
     return pick(actions)()
+
+
+def any_repair(pick, assembled, own, deletes=True):
+    grid, of_rows, cells = lines_of(own), pick([True, False]), [pick(own.table.cells), pick(own.table.cells)]
+    boxes, place = [cell.box for cell in cells], pick([0.0, 0.12, 0.21, 0.3, 0.5, 0.61, 0.65, 0.99])
+    number = pick(range(len(grids.edges(grid, of_rows))))
+    repairs = [
+        lambda: grids.with_lines(grid, of_rows, [place]),
+        lambda: grids.without_lines(grid, of_rows, [number]),
+        lambda: grids.with_line_moved(grid, of_rows, number, place),
+        lambda: grids.with_merged(grid, boxes),
+        lambda: grids.with_unmerged(grid, boxes),
+        lambda: grids.with_joined(grid, of_rows, boxes),
+        lambda: grids.with_empty(grid, of_rows, boxes[0], pick([True, False])),
+        lambda: grids.with_header(grid, boxes),
+        lambda: grids.with_rows_split(assembled, own, cells),
+        lambda: grids.with_column_split(assembled, own, cells),
+        *[lambda: grids.with_deleted(grid, of_rows, boxes[:1])] * deletes,
+    ]
+    return pick(repairs)()
 
 
 def block_ids(document):

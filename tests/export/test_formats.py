@@ -15,6 +15,7 @@ from pageloom.document.model.table import Table
 from pageloom.document.model.text import Span
 from pageloom.export.formats import FORMATS, Setting, render
 from readings import block, figure, heading, item, paragraph, structured, table
+from words import PLAIN
 from workbooks import cells_of, workbook
 
 AWKWARD = [
@@ -90,8 +91,8 @@ def test_the_same_tree_gives_the_same_file_even_with_control_characters(sample, 
     assert render(document, name, Setting()) == first
 
 
-def test_docx_uses_words_own_features(sample):
-    word = docx.Document(io.BytesIO(render(sample, "docx", Setting())))
+def test_plain_docx_uses_words_own_features(sample):
+    word = docx.Document(io.BytesIO(render(sample, "docx", PLAIN)))
     styles = {p.text: p.style.name for p in word.paragraphs}
     assert (styles["1.1 Weather"], styles["Table 1: Yield of each plot"], styles["a mild autumn"]) == (
         "Heading 3",
@@ -127,7 +128,7 @@ def test_docx_lists_keep_their_printed_numbers():
     assert [(start, text[-4:].lstrip("%123")) for start, text in shown] == [
         ("3", "."),
         ("9", "."),
-        ("1", "(iv)"),
+        ("4", "(%1)"),
     ]
 
 
@@ -171,7 +172,7 @@ def test_html_asks_for_nothing_outside_itself(sample):
     page = html_parser.fromstring(
         render(replace(sample, body=(*sample.body, *structured([hostile]).body)), "html", Setting())
     )
-    targets = page.xpath("//@src | //@href | //@style")
+    targets = page.xpath("//@src | //@href | //@style[contains(., 'url')]")
     assert {target[0] if target[0] == "#" else target[:11] for target in targets} == {"#", "data:image/"}
     assert all(page.xpath(f"//*[@id='{target[1:]}']") for target in targets if target[0] == "#")
     assert (len(page.xpath("//math")), page.xpath("//script | //link")) == (1, [])

@@ -101,9 +101,8 @@ class Exports:
         return not all(map(self.failures, truths))
 
     def numbers(self, number):
-        cells = (
-            v for sheet in openpyxl.load_workbook(self._files["xlsx"]) for row in sheet.values for v in row
-        )
+        sheets = openpyxl.load_workbook(self._files["xlsx"]) if self._files["xlsx"].exists() else []
+        cells = (value for sheet in sheets for row in sheet.values for value in row)
         return any(isinstance(value, int | float) and math.isclose(value, number) for value in cells)
 
     def not_numbers(self, number):
@@ -112,6 +111,8 @@ class Exports:
     def _recoverable(self, form):
         """With and without its markup, which can hold a phrase or cut it in two."""
         path = self._files[form]
+        if form == "xlsx" and not path.exists():
+            return ""
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as package:
                 text = "".join(package.read(n).decode() for n in package.namelist() if n.endswith(".xml"))

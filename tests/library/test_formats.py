@@ -15,13 +15,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pageloom
-from pageloom.document.model.edits import Change, SetDecimalMark
+from pageloom.document.model.edits import Change, Reshape, SetDecimalMark, SetEmphasis, SetForm
 from pageloom.document.model.findings import Answer, Finding, FindingKind, Question
 from pageloom.document.model.geometry import Box
+from pageloom.document.model.printing import Mark, Phrase
 from pageloom.document.model.reading import Block, BlockStyle, Kind, Page, PageReading, Sheet
 from pageloom.document.model.structure import Structure
 from pageloom.document.model.table import Cell, Table
-from pageloom.document.model.text import Span
+from pageloom.document.model.text import Face, Span
 from pageloom.jobs.outdated import why_outdated
 from pageloom.library.conversions import Conversion
 from pageloom.library.database import library_path, open_library
@@ -69,7 +70,9 @@ def test_released_edits_of_every_kind_can_be_undone_and_redone(version):
         (entry,) = Entries(db).all()
         history = History(db, entry.id)
         kinds = {type(change) for edit in history.edits for change in edit.changes}
-        assert kinds == set(get_args(Change)) - ({SetDecimalMark} if version < 3 else set())
+        assert kinds == set(get_args(Change)) - (
+            {SetDecimalMark, Reshape, SetForm, SetEmphasis} if version < 3 else set()
+        )
         assert [
             decode(encode(EditRecord.of(edit)), EditRecord).value() for edit in history.edits
         ] == history.edits
@@ -162,7 +165,9 @@ def every_field(kind, **given):
 
 NUMBER = st.floats(0, 1)
 BOX = st.builds(Box, NUMBER, NUMBER, NUMBER, NUMBER)
-SPANS = st.tuples(every_field(Span, footnote=st.none()))
+FACE = st.builds(Face, st.text(), NUMBER, st.integers(0, 255), st.integers(0, 255), st.text())
+SPANS = st.tuples(every_field(Span, footnote=st.none(), face=FACE))
+LINES = st.tuples(st.tuples(st.builds(Phrase, st.text(), BOX, NUMBER, st.integers(-90, 90))))
 MESSAGE = st.builds(Code.PAGE_FAILED, page=st.integers(1, 9), cause=st.builds(Code.TEXT, text=st.text()))
 FINDINGS = st.tuples(
     every_field(
@@ -173,12 +178,21 @@ BLOCK = every_field(
     Block,
     box=BOX,
     spans=SPANS,
-    table=every_field(Table, cells=st.tuples(every_field(Cell, spans=SPANS, box=BOX))),
+    lines=LINES,
+    table=every_field(Table, cells=st.tuples(every_field(Cell, spans=SPANS, box=BOX, lines=LINES))),
     style=every_field(BlockStyle, size=NUMBER, indent=NUMBER, room=NUMBER),
     scanned_lines=st.tuples(st.tuples(BOX, st.text())),
 )
 SHEET = every_field(Sheet, corners=st.tuples(*[st.tuples(NUMBER, NUMBER)] * 4), width=NUMBER, height=NUMBER)
-PAGE = every_field(Page, width=NUMBER, height=NUMBER, rotation=NUMBER, sheet=SHEET)
+PAGE = every_field(
+    Page,
+    width=NUMBER,
+    height=NUMBER,
+    rotation=NUMBER,
+    sheet=SHEET,
+    zoom=NUMBER,
+    marks=st.tuples(st.builds(Mark, BOX, st.integers(0, 255), st.text())),
+)
 
 
 @settings(max_examples=30)

@@ -1,5 +1,6 @@
 import json
 import random
+from datetime import datetime
 
 import docx
 import numpy as np
@@ -52,9 +53,8 @@ def test_addresses_side_by_side_stay_whole_and_keep_their_lines(invoice, tmp_pat
     pageloom.save(invoice, tmp_path / "out", formats=["md", "html", "docx"])
     assert "  \n".join(SELLER) in next((tmp_path / "out").glob("*.md")).read_text("utf-8")
     assert "<br>".join(SELLER) in next((tmp_path / "out").glob("*.html")).read_text("utf-8")
-    assert "\n".join(SELLER) in [
-        p.text for p in docx.Document(next((tmp_path / "out").glob("*.docx"))).paragraphs
-    ]
+    side_by_side = docx.Document(next((tmp_path / "out").glob("*.docx"))).tables[0].rows[0]
+    assert [cell.text for cell in side_by_side.cells] == ["\n".join(SELLER), "\n".join(BUYER)]
 
 
 def test_labels_keep_their_values_in_the_tree_the_json_and_the_workbook(invoice, tmp_path):
@@ -63,7 +63,11 @@ def test_labels_keep_their_values_in_the_tree_the_json_and_the_workbook(invoice,
     assert [(n["pair"]["label"], n["pair"]["value"]) for n in title["children"] if "pair" in n] == PAIRS
     pageloom.save(invoice, tmp_path / "out", formats=["xlsx"])
     sheet = openpyxl.load_workbook(next((tmp_path / "out").glob("*.xlsx")))["Labels and values"]
-    assert [row[:2] for row in sheet.values][1:] == [*PAIRS[:3], ("Deposit paid", 1250.5)]
+    assert [row[:2] for row in sheet.values][1:] == [
+        *PAIRS[:2],
+        ("Due date", datetime(2031, 3, 14)),
+        ("Deposit paid", 1250.5),
+    ]
 
 
 def test_values_beneath_their_labels(tmp_path):

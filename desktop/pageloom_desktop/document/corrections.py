@@ -3,30 +3,39 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QObject, QPoint, Qt, Signal, SignalInstance
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from pageloom.document.assembly.correcting import can_be, is_running_text
 from pageloom.document.assembly.flow import caption_of
-from pageloom.document.edits import blocks, headings
-from pageloom.document.model.edits import Change
+from pageloom.document.edits import blocks, emphasis, headings
+from pageloom.document.edits.tables import TracedCell
+from pageloom.document.model.edits import EMPHASES, Change
 from pageloom.document.model.findings import Finding
-from pageloom.document.model.reading import FURNITURE, Kind
+from pageloom.document.model.geometry import union
+from pageloom.document.model.reading import FURNITURE, Block, Kind
+from pageloom.document.model.table import Cell
 from pageloom.document.model.text import flat_text
 from pageloom.document.model.tree import Node
-from pageloom_desktop.document.editors import TableDialog, TextDialog
+from pageloom_desktop.document.editors import TextDialog
 from pageloom_desktop.document.outline.alike import AlikeDialog, AlikeOffer
 from pageloom_desktop.document.outline.tree import HeadingTree
 from pageloom_desktop.document.pages.images import PageImages
 from pageloom_desktop.document.session import Session
+from pageloom_desktop.document.tables.clipboard import copy_table
 from pageloom_desktop.widgets.building import action, fill_menu
 from pageloom_desktop.widgets.plain import menu_text
-from pageloom_desktop.words import kind_name, page_name
+from pageloom_desktop.words import emphasis_names, kind_name, page_name
 
 
 class Corrections(QObject):
-    reread_wanted = Signal(int, object)  # a page and a box
+    # Each with a page and a box.
+    reread_wanted = Signal(int, object)
+    table_wanted = Signal(int, object)
+    text_wanted = Signal(int, object)
+    picture_wanted = Signal(int, object)
+    cells_wanted = Signal(object)  # with the finding that leads there, if any
 
     def __init__(
         self, owner: QWidget, session: Session, images: PageImages, tree: HeadingTree, offer: AlikeOffer
@@ -43,6 +52,7 @@ class Corrections(QObject):
         self._conditions: list[tuple[QAction, Callable[[Node], object]]] = []
         self._make_heading_actions()
         self._make_block_actions()
+        self._make_shape_actions()
         tree.shift_wanted.connect(self._shift_in_tree)
         session.selected.connect(self._follow_selection)
         session.changed.connect(self._enable)
@@ -64,6 +74,13 @@ class Corrections(QObject):
 
     def _edit(self, make: Callable[..., list[Change]], *arguments: object) -> Callable[[Node], object]:
         return lambda node: self._session.apply(make(self._session.assembled, node, *arguments))
+
+    def _edit_all(self, make: Callable[..., list[Change]], *arguments: object) -> Callable[[Node], object]:
+        """For each node that is selected, as one step."""
+        session = self._session
+        return lambda _: session.apply(
+            [c for node in session.nodes for c in make(session.assembled, node, *arguments)]
+        )
 
     def _submenu(
         self, title: str, fill: Callable[[QMenu, Node], object], condition: Callable[[Node], object]
@@ -133,17 +150,56 @@ class Corrections(QObject):
         )
         self.owners = self._submenu(self.tr("Li&nk as a Caption To"), self._list_owners, is_text)
         self.leave_out = self._action(
-            self.tr("Leave &Out"), self._edit(blocks.set_kind, Kind.LEFT_OUT), in_body, "Ctrl+Del"
+            self.tr("Leave &Out"), self._edit_all(blocks.set_kind, Kind.LEFT_OUT), in_body, "Ctrl+Del"
         )
         self.restore = self._action(
             self.tr("Restore to the Te&xt"),
-            self._edit(blocks.restore),
+            self._edit_all(blocks.restore),
             lambda node: not in_body(node),
             "Ctrl+Shift+R",
         )
         self.reread = self._action(
-            self.tr("Read A&gain"), self._reread, lambda _: session.entry.has_pages, "Ctrl+R"
+            self.tr("Read A&gain"),
+            self._of_box(self.reread_wanted),
+            lambda _: session.entry.has_pages,
+            "Ctrl+R",
         )
+
+    def _make_shape_actions(self) -> None:
+        def has_text(node: Node) -> bool:
+            return bool(node.blocks[0].all_text)
+
+        has_pages = self._session.entry.has_pages
+        self.shapes = [
+            self._action(self.tr("This Is a Ta&ble"), self._of_box(self.table_wanted), has_text, "Ctrl+T"),
+            self._action(self.tr("This Is Te&xt"), self._of_box(self.text_wanted), has_text, "Ctrl+Shift+T"),
+            self._action(
+                self.tr("This Is a Pict&ure"), self._of_box(self.picture_wanted), lambda _: has_pages
+            ),
+        ]
+        self.emphases = [
+            self._action(title, partial(self._emphasise, style), has_text, key)
+            for style, (title, key) in zip(EMPHASES, emphasis_names(), strict=True)
+        ]
+
+    def _of_box(self, wanted: SignalInstance) -> Callable[[Node], None]:
+        """The box around the selected blocks of one page."""
+
+        def ask(_: Node) -> None:
+            if chosen := self._session.blocks:
+                page = chosen[-1].page
+                wanted.emit(page, union(block.box for block in chosen if block.page == page))
+
+        return ask
+
+    def _emphasise(self, style: str, _: Node) -> None:
+        session, part = self._session, self._session.cells()
+        texts: list[tuple[Block, Cell | None]] = [
+            (block, None) for node in session.nodes for block in node.blocks
+        ]
+        if part:
+            texts = [source for cell in part.cells if isinstance(cell, TracedCell) for source in cell.sources]
+        session.apply(emphasis.toggle(session.assembled, texts, style))
 
     @property
     def menu_actions(self) -> list[QAction | None]:
@@ -159,6 +215,7 @@ class Corrections(QObject):
         return [
             self.edit,
             self.kinds,
+            *self.shapes,
             None,
             *of_headings,
             None,
@@ -179,13 +236,13 @@ class Corrections(QObject):
             menu.popup(position)
 
     def edit_selected(self, finding: Finding | None = None) -> None:
-        block, node = self._session.block, self._session.node
+        block = self._session.block
         if self._tree.hasFocus() and self._tree.chosen and finding is None:
             self._tree.edit(self._tree.currentIndex())
-        elif block and node:
-            (TableDialog if block.table else TextDialog)(
-                self._owner, self._session, self._images, block, finding
-            ).open()
+        elif block and block.table:
+            self.cells_wanted.emit(finding)
+        elif block:
+            TextDialog(self._owner, self._session, self._images, block, finding).open()
 
     def _follow_selection(self, by: object) -> None:
         self._selected_in_tree = by is self._tree
@@ -197,8 +254,7 @@ class Corrections(QObject):
             each.setEnabled(node is not None and bool(condition(node)))
 
     def _targets(self) -> list[Node]:
-        node = self._session.node
-        return (self._selected_in_tree and self._tree.chosen) or ([node] if node else [])
+        return (self._selected_in_tree and self._tree.chosen) or self._session.nodes
 
     def _shift_in_tree(self, step: int) -> None:
         """The tree may only have been marking the section of a paragraph that was selected elsewhere."""
@@ -213,7 +269,10 @@ class Corrections(QObject):
         self._apply_levels({each.id: level for each in self._targets()})
 
     def _make_heading(self, node: Node) -> None:
-        self._apply_levels({node.id: headings.level_for_new(self._session.assembled, node)})
+        level = headings.level_for_new(self._session.assembled, node)
+        self._apply_levels(
+            {each.id: level for each in self._session.nodes if can_be(each.blocks[0], Kind.HEADING)}
+        )
 
     def _apply_levels(self, levels: headings.Levels) -> None:
         node = self._session.node
@@ -226,15 +285,18 @@ class Corrections(QObject):
         AlikeDialog(self._owner, self._session, node).open()
 
     def _copy(self, node: Node) -> None:
-        rows = (
-            ("\t".join(flat_text(cell.spans) for cell in row) for row in node.table.rows())
-            if node.table
-            else ()
-        )
-        QGuiApplication.clipboard().setText("\n".join(rows) or flat_text(node.spans))
+        nodes, part = self._session.nodes, self._session.cells()
+        if (table := part or node.table) and (part or len(nodes) == 1):
+            copy_table(table, self._session.numbers_in(node))
+        else:
+            texts = (each.blocks[0].all_text if each.table else flat_text(each.spans) for each in nodes)
+            QGuiApplication.clipboard().setText("\n".join(texts))
 
     def _join(self, node: Node) -> None:
-        if not self._session.apply(blocks.join_with_previous(self._session.assembled, node)):
+        assembled, nodes = self._session.assembled, self._session.nodes
+        if not self._session.apply(
+            [c for each in nodes[1:] or nodes for c in blocks.join_with_previous(assembled, each)]
+        ):
             self._session.trouble.emit(self.tr("There is no text before it to join it to."))
 
     def _split(self, node: Node) -> None:
@@ -245,13 +307,9 @@ class Corrections(QObject):
         elif session.block:
             TextDialog(self._owner, session, self._images, session.block).open()
 
-    def _reread(self, node: Node) -> None:
-        if block := self._session.block:
-            self.reread_wanted.emit(block.page, block.box)
-
     def _list_kinds(self, menu: QMenu, node: Node) -> None:
         for kind in (kind for kind in Kind if kind is not Kind.UNREAD):
-            act = self._make_heading if kind is Kind.HEADING else self._edit(blocks.set_kind, kind)
+            act = self._make_heading if kind is Kind.HEADING else self._edit_all(blocks.set_kind, kind)
             choice = _choice(menu, kind_name(kind), partial(act, node), node.kind is kind)
             choice.setEnabled(can_be(node.blocks[0], kind))
 

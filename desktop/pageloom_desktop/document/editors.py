@@ -1,6 +1,5 @@
-"""Dialogs for typing a block's text, formula or cells, under a picture of the print."""
+"""The dialog for typing a block's text or formula, under a picture of the print."""
 
-from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import (
     QKeySequence,
     QPainter,
@@ -8,20 +7,22 @@ from PySide6.QtGui import (
     QShortcut,
     QTextCursor,
 )
-from PySide6.QtWidgets import QDialogButtonBox, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from pageloom.document.assembly.correcting import is_running_text
-from pageloom.document.edits import blocks, review
+from pageloom.document.assembly.retyping import retyped
+from pageloom.document.edits import blocks, emphasis
 from pageloom.document.model.edits import Change
 from pageloom.document.model.findings import Finding
 from pageloom.document.model.reading import Block, Kind
+from pageloom.document.model.text import closed_up, plain
 from pageloom_desktop.dialogs.base import Dialog
 from pageloom_desktop.document.pages.crop import Crop
 from pageloom_desktop.document.pages.images import PageImages
 from pageloom_desktop.document.preview.typesetting import SealedDocument, Typesetter
 from pageloom_desktop.document.session import Session
-from pageloom_desktop.document.tables.grid import Grid
-from pageloom_desktop.widgets.building import button, configured, frame, row
+from pageloom_desktop.document.styled_text import StyledText
+from pageloom_desktop.widgets.building import button, configured, toolbar, within
 from pageloom_desktop.widgets.plain import label
 
 
@@ -66,15 +67,24 @@ class TextDialog(Dialog):
         self._shown = blocks.text_of(assembled, block)
         crop, formula = Crop(session, images), _FormulaView()
         crop.show_part(block.page, block.box)
-        self.editor = configured(QPlainTextEdit(tabChangesFocus=True), accessibleName=self.windowTitle())
-        self.editor.setPlainText(self._shown)
+        self._spans = closed_up(block.spans, assembled.editable.word_breaks)
+        self.editor = configured(StyledText(self._spans), accessibleName=self.windowTitle())
+        self._is_styled = is_running_text(block) and not is_formula
+        styles = [each for each in self.editor.emphases if self._is_styled]
+        within(self.editor, *styles)
         self.split_button = button(self.tr("Split at the Cursor"), self._split)
         self.buttons.addButton(self.split_button, QDialogButtonBox.ButtonRole.ResetRole)
         self.split_button.setVisible(is_running_text(block) and not is_formula)
         hint = label(
             self.tr("Type LaTeX. Ctrl+Enter saves.") if is_formula else self.tr("Ctrl+Enter saves."), "muted"
         )
-        self.fill(crop, self.editor, *[formula] * is_formula, hint)
+        self.fill(
+            crop,
+            *[toolbar(*styles, labelled=styles)] * self._is_styled,
+            self.editor,
+            *[formula] * is_formula,
+            hint,
+        )
         self.resize(760, 540)
         self.editor.textChanged.connect(lambda: formula.show_formula(self._text))
         formula.show_formula(self._shown)
@@ -86,18 +96,25 @@ class TextDialog(Dialog):
 
     @property
     def _text(self) -> str:
-        """`toPlainText` would turn the document's no-break spaces into plain ones."""
-        return self.editor.document().toRawText().replace("\u2029", "\n").replace("\u2028", "\n")
+        return plain(self.editor.spans)
 
     def accept(self) -> None:
-        self._finish(blocks.set_text(self._assembled, self._block, self._text))
+        self._finish(self._changes())
+
+    def _changes(self) -> list[Change]:
+        typed, wanted = blocks.set_text(self._assembled, self._block, self._text), self.editor.spans
+        if not self._is_styled:
+            return typed
+        return typed + emphasis.restyle(
+            self._assembled, self._block, retyped(self._spans, plain(wanted)), wanted
+        )
 
     def _split(self) -> None:
         cursor = self.editor.textCursor()
         cursor.clearSelection()
         cursor.movePosition(QTextCursor.MoveOperation.Start, QTextCursor.MoveMode.KeepAnchor)
         if division := blocks.divide(self._assembled, self._block, self._text, len(cursor.selectedText())):
-            self._finish(blocks.set_text(self._assembled, self._block, self._text) + division)
+            self._finish(self._changes() + division)
         else:
             self.object_to(self.tr("Put the cursor where the second paragraph starts."))
 
@@ -108,53 +125,3 @@ class TextDialog(Dialog):
             super().accept()
         else:
             self.object_to(self.tr("It could not be saved. Copy your text before you close this."))
-
-
-class TableDialog(Dialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        session: Session,
-        images: PageImages,
-        block: Block,
-        finding: Finding | None = None,
-    ) -> None:
-        super().__init__(parent)
-        self.entitle(self.tr("Edit the Table"))
-        self._session, self._block = session, block.id
-        self._crop, self.grid = Crop(session, images), Grid(session)
-        self._crop.show_part(block.page, block.box)
-        listing = frame(row(self.grid, margin=3), "card")
-        self.fill(
-            self._crop,
-            listing,
-            label(self.tr("Type over a cell to correct it. Each change is saved at once."), "muted"),
-            grows=listing,
-        )
-        self.resize(QSize(1000, 680).boundedTo(parent.window().size() - QSize(40, 30)))
-        session.changed.connect(self._refresh)
-        QShortcut(QKeySequence.StandardKey.Undo, self, lambda: session.go_to(session.history.position - 1))
-        QShortcut(QKeySequence.StandardKey.Redo, self, lambda: session.go_to(session.history.position + 1))
-        self.grid.selectionModel().currentChanged.connect(self._show_cell)
-        self._refresh()
-        area = review.area_of(session.assembled, finding) if finding else None
-        cells = [cell for cell in self.grid.cells.cells.values() if cell.page == block.page]
-        first = next((cell for cell in cells if cell.box == area), cells[0] if cells else None)
-        if first:
-            QTimer.singleShot(
-                0, self, lambda: self.grid.setCurrentIndex(self.grid.cells.index(first.row, first.column))
-            )
-        self.grid.setFocus(Qt.FocusReason.OtherFocusReason)
-
-    def _refresh(self) -> None:
-        node = self._session.assembled.node_of.get(self._block)
-        self.grid.show_blocks(node.blocks if node else ())
-
-    def _show_cell(self) -> None:
-        index = self.grid.currentIndex()
-        if cell := self.grid.cells.cells.get((index.row(), index.column())):
-            table = cell.sources[0][0].box
-            rows = table._replace(
-                top=max(cell.box.top - 0.04, table.top), bottom=min(cell.box.bottom + 0.04, table.bottom)
-            )
-            self._crop.show_part(cell.page, rows if rows.area else table, cell.box)

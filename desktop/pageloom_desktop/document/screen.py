@@ -4,15 +4,20 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QTabBar, QWidget
 
-from pageloom.document.edits.tables import table_breaks
+from pageloom.document.edits import review
+from pageloom.document.edits.review import Tool
+from pageloom.document.edits.tables import table_parts
+from pageloom.document.model.findings import Finding
+from pageloom.document.model.geometry import Box
 from pageloom.errors import PasswordError
 from pageloom.library.entry import Due, State
 from pageloom.library.search import Hit
 from pageloom_desktop.dialogs import originals
+from pageloom_desktop.document.find_bar import FindBar
+from pageloom_desktop.document.pages.boxes import Boxes
 from pageloom_desktop.document.pages.images import PageImages
-from pageloom_desktop.document.pages.rereading import Rereading
 from pageloom_desktop.document.review.history import HistoryPanel
 from pageloom_desktop.document.review.panel import ReviewPanel
 from pageloom_desktop.document.session import Session
@@ -36,6 +41,7 @@ class DocumentScreen(QWidget):
         hit: Hit | None,
     ) -> None:
         super().__init__()
+        self._is_placed = False
         self._workspace, self._hit, self._export = workspace, hit, export
         self.session = session = Session(self, workspace, entry)
         self.images = images = PageImages(session)
@@ -51,6 +57,7 @@ class DocumentScreen(QWidget):
         ):
             self._panels.addWidget(panel)
             self.tabs.addTab(title)
+        self.finder = FindBar(session)
         self._make_actions()
         self._name, self.state = ElidedLabel(role="heading"), Banner()
         self.export_button = button(export.iconText() + "…", export.trigger, primary=True)
@@ -62,7 +69,9 @@ class DocumentScreen(QWidget):
         header.setContentsMargins(0, 2, 10, 2)
         header.setStretch(0, 1)
         header.setStretch(2, 1)
-        self.setLayout(column(header, rule(), self.state, self._panels, spacing=0, grows=self._panels))
+        self.setLayout(
+            column(header, rule(), self.state, self.finder, self._panels, spacing=0, grows=self._panels)
+        )
         self._connect(banner)
         self._restore_layout()
         self._show_state()
@@ -85,6 +94,10 @@ class DocumentScreen(QWidget):
             "Ctrl+Y",
             icon="redo",
         )
+        self.search = action(self, self.tr("&Find…"), self.finder.open, keys.Find)
+        self.replace = action(
+            self, self.tr("Re&place…"), lambda: self.finder.open(to_replace=True), keys.Replace, "Ctrl+H"
+        )
         self.next_finding = action(self, self.tr("&Next Finding"), self._next_finding, "F8")
         self.views = [
             action(self, title, partial(self._open_tab, n), f"Alt+{n + 1}")
@@ -93,10 +106,21 @@ class DocumentScreen(QWidget):
 
     def _connect(self, banner: Banner) -> None:
         session, corrections, view = self.session, self.structure.corrections, self.structure.pages.view
-        rereading = Rereading(session, self.images, view, banner)
-        for signal in (view.box_drawn, corrections.reread_wanted):
+        self._boxes = boxes = Boxes(session, self.images, view, banner)
+        view.box_drawn.connect(boxes.ask)
+        corrections.table_wanted.connect(boxes.make_table)
+        corrections.text_wanted.connect(boxes.make_text)
+        for signal, act in (
+            (corrections.reread_wanted, boxes.read_again),
+            (corrections.picture_wanted, boxes.make_picture),
+        ):
             signal.connect(self._show_page)
-            signal.connect(rereading.ask)
+            signal.connect(act)
+        boxes.table_made.connect(self._show_cells)
+        corrections.cells_wanted.connect(self._edit_cells)
+        self.review.tool_wanted.connect(self._use_tool)
+        self.finder.found.connect(self._show_match)
+        self.finder.closed.connect(self.take_focus)
         self.review.edit_wanted.connect(corrections.edit_selected)
         self.review.page_wanted.connect(self._show_page)
         self.tabs.tabBarClicked.connect(self._open_tab)
@@ -129,6 +153,45 @@ class DocumentScreen(QWidget):
     def _show_page(self) -> None:
         self._open_tab(0)
 
+    def _show_cells(self, place: Box | None = None) -> None:
+        self._open_tab(self._panels.indexOf(self.tables))
+        if place:
+            self.tables.go_to(place)
+        self.tables.grid.setFocus()
+
+    def _edit_cells(self, finding: Finding | None) -> None:
+        grid = self.tables.grid
+        if grid.isVisible():
+            grid.setFocus()
+            grid.edit(grid.currentIndex())
+        else:
+            self._show_cells(
+                review.area_of(self.session.assembled, finding)
+                if finding
+                else self.structure.pages.view.clicked_place
+            )
+
+    def _use_tool(self, tool: Tool, page: int, area: Box) -> None:
+        if tool is Tool.REPAIR_TABLE:
+            self._show_cells(area)
+        elif tool is Tool.MAKE_TABLE:
+            self._boxes.make_table(page, area)
+        else:
+            self._show_page()
+            if tool is Tool.READ_AGAIN:
+                self._boxes.read_again(page, area)
+
+    def _show_match(self, page: int, box: Box) -> None:
+        """The keyboard stays in the bar."""
+        focused, block = QApplication.focusWidget(), self.session.block
+        if self.tables.isVisible() and block and block.table:
+            self.tables.go_to(box)
+        else:
+            self.tabs.setCurrentIndex(0)
+            self.structure.pages.view.spotlight(page, box)
+        if focused and focused.isVisible():
+            focused.setFocus()
+
     def _next_finding(self) -> None:
         if self._panels.currentWidget() is self.review:
             self.review.step()
@@ -139,7 +202,7 @@ class DocumentScreen(QWidget):
         self.undo.setEnabled(history.position > 0)
         self.redo.setEnabled(history.position < len(history.edits))
         for index, count in enumerate(
-            (len(table_breaks(assembled)), len(assembled.document.findings), history.position), 1
+            (len(table_parts(assembled)), len(assembled.document.findings), history.position), 1
         ):
             self.tabs.setTabText(index, f"{self._titles[index]} ({count})" if count else self._titles[index])
 
@@ -148,6 +211,20 @@ class DocumentScreen(QWidget):
         if hit and hit.page in self.session.assembled.editable.on_page:
             self.session.select(hit.block)
             self.structure.pages.view.spotlight(hit.page, hit.box)
+            self._is_placed = True
+        elif not self._is_placed and self.session.entry.reading and self.structure.pages.view.pages:
+            self._is_placed = True
+            self._restore_place()
+
+    def _restore_place(self) -> None:
+        """Where the document was left. It is known by its number, since a name may be confidential."""
+        stored = self._workspace.preferences.text(f"places/{self.session.entry.id}").split()
+        if len(stored) == 4:
+            tab, page, share, block = stored
+            self.session.select(block)
+            self.structure.pages.view.lay_out((int(page), float(share)))
+            if self.tabs.currentIndex() == 0 and int(tab):
+                self._open_tab(int(tab))
 
     def _show_state(self) -> None:
         entry, obstacle, queue = self.session.entry, self.images.obstacle, self._workspace.queue
@@ -212,5 +289,9 @@ class DocumentScreen(QWidget):
         self._saver.start()
 
     def save_layout(self) -> None:
+        if self._is_placed:
+            block, (page, share) = self.session.block, self.structure.pages.view.place
+            place = f"{self.tabs.currentIndex()} {page} {share:.4f} {block.id if block else '-'}"
+            self._workspace.preferences.store(f"places/{self.session.entry.id}", place)
         for splitter in self.findChildren(QSplitter):
             self._workspace.preferences.store(f"layout/{splitter.objectName()}", splitter.saveState())

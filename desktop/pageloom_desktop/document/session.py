@@ -11,13 +11,15 @@ from sqlite_utils import Database
 from pageloom.document.assembly.anchors import find_block
 from pageloom.document.assembly.assemble import AssembledDocument, Assembler
 from pageloom.document.assembly.flow import flow
-from pageloom.document.model.edits import Change, Edit, anchors_in
-from pageloom.document.model.reading import Block, PageReading
+from pageloom.document.model.edits import Change, Edit, Reshape, anchors_in
+from pageloom.document.model.reading import Block, Kind, PageReading
 from pageloom.document.model.structure import Structure
+from pageloom.document.model.table import Table
 from pageloom.document.model.tree import Node
-from pageloom.document.values.findings import with_amount_findings
-from pageloom.document.values.reading import ValueReader
-from pageloom.export_options import ExportOptions
+from pageloom.document.values.findings import options_for, with_amount_findings
+from pageloom.document.values.numbers import CellNumber, Slot, numbers_in
+from pageloom.document.values.reading import PartValues, ValueReader
+from pageloom.export_options import DECIMAL_MARKS, ExportOptions
 from pageloom.library.database import open_library
 from pageloom.library.documents import StoredDocument, StoredPictures
 from pageloom.library.entry import Entry
@@ -34,6 +36,7 @@ class Edition:
     """One state of the document, with what several views work out from it."""
 
     assembled: AssembledDocument
+    values: list[PartValues] | None = None
 
     @cached_property
     def nodes(self) -> list[Node]:
@@ -46,7 +49,10 @@ class Edition:
 
     def blocks_on(self, page: int) -> list[Block]:
         editable = self.assembled.editable
-        return [editable.blocks[name] for name in editable.on_page.get(page, ())]
+        blocks = (editable.blocks[name] for name in editable.on_page.get(page, ()))
+        return [
+            block for block in blocks if block.kind is not Kind.LEFT_OUT or block.all_text or block.picture
+        ]
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,8 @@ class Session(QObject):
         self.workspace, self.entry = workspace, workspace.entries.get(entry)
         self.history = History(workspace.db, entry)
         self.block: Block | None = None
+        self._also: list[str] = []  # the other blocks that are selected
+        self.cells: Callable[[], Table | None] = lambda: None  # those selected in a grid that is in sight
         empty = Assembler(origin_of(workspace.db, self.entry), [], Structure(""))
         self._loaded = _Loaded(_NOTHING, [], empty)
         self.edition = Edition(empty.assembled([]))
@@ -97,8 +105,37 @@ class Session(QObject):
         return self.workspace.preferences.options
 
     def select(self, block: str | None, by: object = None) -> None:
-        self.block = self.assembled.editable.blocks.get(block or "")
+        self.select_several([block] if block else [], by)
+
+    def select_several(self, blocks: Sequence[str], by: object = None) -> None:
+        """The last is the one for the actions that take only one."""
+        self._also = list(blocks[:-1])
+        self.block = self.assembled.editable.blocks.get(blocks[-1]) if blocks else None
         self.selected.emit(by)
+
+    @property
+    def blocks(self) -> list[Block]:
+        known = self.assembled.editable.blocks
+        return [*(known[name] for name in self._also if name in known), self.block] if self.block else []
+
+    @property
+    def nodes(self) -> list[Node]:
+        """Those that are selected, in reading order."""
+        node_of, places = self.assembled.node_of, self.edition.places
+        nodes = {node_of[block.id].id: node_of[block.id] for block in self.blocks}
+        return sorted(nodes.values(), key=lambda node: places.get(node.id, -1))
+
+    def numbers_in(self, node: Node) -> dict[Slot, CellNumber]:
+        """As the workbook will have them."""
+        if self.edition.values is None:
+            answer = DECIMAL_MARKS[options_for(self.history.applied, self._options).decimal_mark]
+            self.edition.values = self._loaded.values.read(self.assembled.document, answer)
+        typed = next((part.tables[node.id] for part in self.edition.values if node.id in part.tables), None)
+        if typed is None and node.table:  # it is the totals of the table above
+            return numbers_in(
+                node.table, self.edition.values[0].point if self.edition.values else None
+            ).numbers
+        return typed.numbers if typed else {}
 
     def apply(self, changes: Sequence[Change]) -> bool:
         """It is on disk before it shows."""
@@ -121,6 +158,10 @@ class Session(QObject):
 
     def block_of(self, change: Change) -> str | None:
         editable = self.assembled.editable
+        if isinstance(change, Reshape):
+            on_page = (editable.blocks[name] for name in editable.on_page.get(change.page, ()))
+            inside = (b for b in on_page if b.kind is not Kind.LEFT_OUT and change.box.share_in(b.box))
+            return max(((change.box.share_in(b.box), b.id) for b in inside), default=(0, None))[1]
         for anchor in anchors_in(change)[:1]:
             found = find_block(
                 anchor, (editable.as_read[name] for name in editable.on_page.get(anchor.page, ()))

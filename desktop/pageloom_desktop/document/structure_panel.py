@@ -66,6 +66,7 @@ class StructurePanel(QSplitter):
             )
         for view in (self.pages.view, self.preview):
             view.edit_wanted.connect(acts.edit.trigger)
+        self.pages.view.scrolled.connect(self.preview.follow)
         session.changed.connect(self._show_outline)
 
     @property

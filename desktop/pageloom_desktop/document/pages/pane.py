@@ -43,13 +43,13 @@ class PagePane(QWidget):
         self.go_to = action(self, self.tr("&Go to Page"), self._ask_page, "Ctrl+G")
         self.draw = action(
             self,
-            self.tr("Draw a &Box to Read Again"),
+            self.tr("Draw a &Box"),
             lambda: view.set_drawing(self.draw.isChecked()),
-            "Ctrl+B",
+            "Ctrl+D",
             icon="box",
         )
         self.draw.setCheckable(True)
-        self.draw.setIconText(self.tr("Read a box again"))
+        self.draw.setIconText(self.tr("Draw a box"))
         self.layers = self._make_layers()
         self.bar = toolbar(
             self.number,

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
+from pageloom.document.model.geometry import WHOLE_PAGE, Box
 from pageloom.document.model.reading import Page
 
 _GAP = 14
@@ -31,9 +32,9 @@ class PageStrip(QAbstractScrollArea):
             bar.valueChanged.connect(self.moved)
 
     def show_pages(self, pages: Sequence[Page]) -> None:
-        place = self._place()
+        place = self.place
         self.pages = pages
-        self._lay_out(place)
+        self.lay_out(place)
 
     @property
     def current(self) -> int:
@@ -48,9 +49,9 @@ class PageStrip(QAbstractScrollArea):
         return self._scale(self.pages[self.current]) if self.pages else ACTUAL_SIZE
 
     def set_zoom(self, zoom: float | None) -> None:
-        place = self._place()
+        place = self.place
         self._zoom = zoom and min(max(zoom, _ZOOMS[0]), _ZOOMS[1])
-        self._lay_out(place)
+        self.lay_out(place)
         self.horizontalScrollBar().setValue(self.horizontalScrollBar().maximum() // 2)
 
     def index_of(self, page: int) -> int:
@@ -58,6 +59,12 @@ class PageStrip(QAbstractScrollArea):
 
     def go_to(self, index: int) -> None:
         self.verticalScrollBar().setValue(round(self._tops[index] - _GAP))
+
+    def share_at(self, index: int, point: QPointF) -> Box:
+        """The point in shares of the page."""
+        sheet = self.sheet(index)
+        x, y = (point.x() - sheet.left()) / sheet.width(), (point.y() - sheet.top()) / sheet.height()
+        return Box(x, y, x, y).clipped(WHOLE_PAGE)
 
     def sheet(self, index: int) -> QRectF:
         """Where the page is in the viewport."""
@@ -97,7 +104,8 @@ class PageStrip(QAbstractScrollArea):
     def _index_at(self, y: float) -> int:
         return max(min(bisect_right(self._tops, y) - 1, len(self.pages) - 1), 0)
 
-    def _place(self) -> tuple[int, float]:
+    @property
+    def place(self) -> tuple[int, float]:
         """A page, and how far down it the view starts."""
         if not self.pages:
             return 0, 0
@@ -107,7 +115,7 @@ class PageStrip(QAbstractScrollArea):
             self._tops[index + 1] - self._tops[index]
         )
 
-    def _lay_out(self, place: tuple[int, float]) -> None:
+    def lay_out(self, place: tuple[int, float]) -> None:
         view, room = self.viewport().size(), max(self.viewport().width() - 2 * _GAP, 50)
         self._tops = list(
             accumulate((p.height * (self._zoom or room / p.width) + _GAP for p in self.pages), initial=_GAP)
@@ -126,7 +134,7 @@ class PageStrip(QAbstractScrollArea):
         self.moved.emit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._lay_out(self._place())
+        self.lay_out(self.place)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:

@@ -1,11 +1,14 @@
 """The pages with their overlays, in which blocks are picked and boxes drawn."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip
 
-from pageloom.document.model.geometry import WHOLE_PAGE, Box
-from pageloom.document.model.reading import Block, Kind
+from pageloom.document.model.geometry import Box
+from pageloom.document.model.reading import FURNITURE, Block, Kind
 from pageloom_desktop.document.pages.images import PageImages
 from pageloom_desktop.document.pages.overlays import Layer, Overlays, paint_highlight, placed
 from pageloom_desktop.document.pages.strip import PageStrip
@@ -18,6 +21,7 @@ from pageloom_desktop.words import kind_name
 class PagesWidget(PageStrip):
     edit_wanted = Signal()
     box_drawn = Signal(int, object)  # the page's number, and the box
+    scrolled = Signal(str)  # by the user, to that block
     drawing_changed = Signal(bool)
 
     def __init__(self, session: Session, images: PageImages) -> None:
@@ -29,6 +33,9 @@ class PagesWidget(PageStrip):
         self._spotlight: tuple[int, Box] | None = None  # a page, and the part of it that a search found
         self.setAccessibleName(self.tr("Pages"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._is_following = False
+        self.clicked_place: Box | None = None  # on the page of the block that was picked last
+        self.verticalScrollBar().valueChanged.connect(self._tell_place)
         session.loaded.connect(self._take_pages)
         session.selected.connect(self._follow_selection)
         for signal in (session.changed, images.arrived):
@@ -43,11 +50,28 @@ class PagesWidget(PageStrip):
 
     def spotlight(self, page: int, box: Box) -> None:
         self._spotlight = page, box
-        self.bring_into_sight(placed(box, self.sheet(self.index_of(page))))
+        with self._following():
+            self.bring_into_sight(placed(box, self.sheet(self.index_of(page))))
         self.viewport().update()
 
     def area_of(self, block: Block) -> QRectF:
         return placed(block.box, self.sheet(self.index_of(block.page)))
+
+    @contextmanager
+    def _following(self) -> Iterator[None]:
+        self._is_following = True
+        yield
+        self._is_following = False
+
+    def _tell_place(self) -> None:
+        if self.pages and not self._is_following:
+            page, share = self.place
+            places, node_of = self._session.edition.places, self._session.assembled.node_of
+            body = [
+                block for block in self._session.edition.blocks_on(page) if node_of[block.id].id in places
+            ]
+            if block := next((b for b in body if b.box.bottom > share), body[-1] if body else None):
+                self.scrolled.emit(block.id)
 
     def _take_pages(self) -> None:
         self.show_pages(self._session.assembled.document.pages)
@@ -57,7 +81,8 @@ class PagesWidget(PageStrip):
         if block := self._session.block:
             self.setAccessibleDescription(self._describe(block))
             if by is not self and self.pages:
-                self.bring_into_sight(self.area_of(block))
+                with self._following():
+                    self.bring_into_sight(self.area_of(block))
         self.viewport().update()
 
     def _describe(self, block: Block) -> str:
@@ -89,38 +114,53 @@ class PagesWidget(PageStrip):
         elif images.obstacle or page.number in images.failed or not session.entry.has_pages:
             overlays.paint_text()
         overlays.paint(self.layers)
-        marked = [(block.page, block.box) for block in session.node.blocks] if session.node else []
+        marked = [(block.page, block.box) for node in session.nodes for block in node.blocks]
         for number, box in [self._spotlight] if self._spotlight else marked:
             if number == page.number:
                 paint_highlight(painter, placed(box, sheet))
         if self._band and self._band[0] == index:
             paint_highlight(painter, placed(self._band[1], sheet).normalized())
 
-    def _on_page(self, index: int, point: QPointF) -> Box:
-        sheet = self.sheet(index)
-        x, y = (point.x() - sheet.left()) / sheet.width(), (point.y() - sheet.top()) / sheet.height()
-        return Box(x, y, x, y).clipped(WHOLE_PAGE)
-
     def _block_under(self, point: QPointF) -> Block | None:
         """The smallest, and one that was left out only where no other lies over it."""
         if (index := self.index_under(point)) is None:
             return None
-        spot, blocks = self._on_page(index, point), self._session.edition.blocks_on(self.pages[index].number)
+        spot, blocks = self.share_at(index, point), self._session.edition.blocks_on(self.pages[index].number)
         under = (block for block in blocks if block.box.grown(0.004).holds_center_of(spot))
         return min(under, key=lambda block: (block.kind is Kind.LEFT_OUT, block.box.area), default=None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.index_under(event.position())
         if not self._is_drawing:
-            block = self._block_under(event.position())
-            self._session.select(block.id if block else None, self)
+            self._pick(self._block_under(event.position()), event)
         elif index is not None and event.button() == Qt.MouseButton.LeftButton:
-            self._band = index, self._on_page(index, event.position())
+            self._band = index, self.share_at(index, event.position())
+
+    def _pick(self, block: Block | None, event: QMouseEvent) -> None:
+        """Ctrl adds one or takes it away, and Shift adds all up to it."""
+        session, keys = self._session, event.modifiers()
+        self.clicked_place = self.share_at(self.index_of(block.page), event.position()) if block else None
+        names = [each.id for each in session.blocks]
+        if block and names and keys & Qt.KeyboardModifier.ShiftModifier:
+            self._select_up_to(block.id)
+        elif block and keys & Qt.KeyboardModifier.ControlModifier:
+            session.select_several(
+                [n for n in names if n != block.id] + [block.id] * (block.id not in names), self
+            )
+        elif not (block and block.id in names and event.button() == Qt.MouseButton.RightButton):
+            session.select(block.id if block else None, self)
+
+    def _select_up_to(self, name: str, by_itself: bool = True) -> None:
+        editable = self._session.assembled.editable
+        start, end = (editable.order.index(each) for each in (self._session.blocks[0].id, name))
+        between = editable.order[min(start, end) : max(start, end) + 1][:: 1 if start <= end else -1]
+        kept = [n for n in between if n in (between[0], name) or editable.blocks[n].kind not in FURNITURE]
+        self._session.select_several(kept, self if by_itself else None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._band:
             index, box = self._band
-            self._band = index, Box(*box[:2], *self._on_page(index, event.position())[2:])
+            self._band = index, Box(*box[:2], *self.share_at(index, event.position())[2:])
             self.viewport().update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -143,7 +183,10 @@ class PagesWidget(PageStrip):
         if key == Qt.Key.Key_Escape:
             self.set_drawing(False)
         elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and self.pages:
-            self._step(1 if key == Qt.Key.Key_Right else -1)
+            self._step(
+                1 if key == Qt.Key.Key_Right else -1,
+                bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier),
+            )
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End) and self.pages:
             self.go_to(0 if key == Qt.Key.Key_Home else len(self.pages) - 1)
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -151,15 +194,17 @@ class PagesWidget(PageStrip):
         else:
             super().keyPressEvent(event)
 
-    def _step(self, step: int) -> None:
+    def _step(self, step: int, extends: bool) -> None:
         """Through every block, running lines too, starting on the page in sight."""
         session, editable = self._session, self._session.assembled.editable
         if session.block:
-            session.select(
-                editable.order[
-                    min(max(editable.order.index(session.block.id) + step, 0), len(editable.order) - 1)
-                ]
-            )
+            name = editable.order[
+                min(max(editable.order.index(session.block.id) + step, 0), len(editable.order) - 1)
+            ]
+            if extends:
+                self._select_up_to(name, by_itself=False)
+            else:
+                session.select(name)
         else:
             session.select(
                 next((b for page in self.pages[self.current :] for b in editable.on_page[page.number]), None)

@@ -20,7 +20,7 @@ from pageloom.document.assembly.flow import is_bullet, shown_spans, unread_notic
 from pageloom.document.model.reading import Kind, Page
 from pageloom.document.model.table import Cell, Table
 from pageloom.document.model.table_html import rows_html
-from pageloom.document.model.text import Span, Spans, is_number
+from pageloom.document.model.text import CJK, Span, Spans, is_number
 from pageloom.document.model.tree import Document, Node
 from pageloom.export.html_inline import colours, escape, inline_html, own_alignment
 from pageloom.export.maths import to_svg
@@ -28,6 +28,7 @@ from pageloom_desktop.widgets import theme
 
 _HEADING_SCALES = (1.6, 1.35, 1.15, 1.05)
 _SMALL = (Kind.NOTE, Kind.FOOTNOTE, Kind.ASIDE, Kind.COMMENT, Kind.CAPTION)
+_TABLE_SCALE, _CHARACTER = 0.85, 0.8  # of the text's size; pixels to a character and point of size
 _SHARPNESS = 2  # pixels of a formula to one of the screen
 
 
@@ -41,6 +42,7 @@ class Markup(NamedTuple):
 
     html: str
     images: tuple[str | Formula, ...]
+    width: int = 0  # that it needs, if it cannot be made to fit
 
 
 class SealedDocument(QTextDocument):
@@ -107,6 +109,7 @@ class Typesetter:
     def __init__(self, font: QFont, width: float) -> None:
         self._size, self._width, self._colors = font.pointSizeF(), width, theme.colors()
         self._is_dark = QColor(self._colors.text).lightnessF() > 0.5
+        self._needed = 0
         self._images: list[str | Formula] = []
 
     def node(self, node: Node, rows: range | None, document: Document, page: Page) -> Markup:
@@ -119,7 +122,7 @@ class Typesetter:
             body = self._picture(node, page)
         else:
             body = self._text_block(node)
-        return Markup(body, tuple(self._images))
+        return Markup(body, tuple(self._images), self._needed)
 
     def formula(self, latex: str) -> Markup:
         return Markup(f'<p align="center">{self._formula(Formula(latex, True))}</p>', tuple(self._images))
@@ -157,9 +160,15 @@ class Typesetter:
                     lengths[cell.column],
                     len(cell.text) + 2
                     if is_number(cell.text)
-                    else min(len(cell.text.encode()) ** 0.8 + 2, 22),
+                    else max(
+                        min(len(cell.text.encode()) ** 0.8, 20),
+                        *map(len, CJK.sub(" ", cell.text)[:200].split()),
+                        0,
+                    )
+                    + 2,
                 )
-        size = min(max(self._width / sum(lengths) / 0.9, 5.5), self._size * 0.9)
+        size = self._size * _TABLE_SCALE
+        self._needed = round(sum(lengths) * size * _CHARACTER)
 
         def style_of(cell: Cell) -> str:
             width = f' width="{100 * lengths[cell.column] / sum(lengths):.1f}%"' * (cell.column_span == 1)

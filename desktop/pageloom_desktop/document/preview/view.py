@@ -51,6 +51,9 @@ class Preview(QAbstractScrollArea):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.verticalScrollBar().valueChanged.connect(self._follow_bar)
+        self.horizontalScrollBar().valueChanged.connect(lambda: self.viewport().update())
+        self.horizontalScrollBar().setSingleStep(30)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         session.changed.connect(self._refresh)
         session.selected.connect(self._follow_selection)
 
@@ -78,7 +81,9 @@ class Preview(QAbstractScrollArea):
             )
             key = Typesetter(self.font(), self._width).node(node, rows, document, page), self._width
             if key not in self._kept:
-                self._kept[key] = SealedDocument(key[0], document.pictures, self.font(), self._width)
+                self._kept[key] = SealedDocument(
+                    key[0], document.pictures, self.font(), max(self._width, key[0].width)
+                )
             self._kept.move_to_end(key)
             if len(self._kept) > _MOST_KEPT:
                 self._kept.popitem(last=False)
@@ -155,7 +160,27 @@ class Preview(QAbstractScrollArea):
                 )
                 bar.setPageStep(_STEPS * max(len(shown) - 1, 1))
                 bar.setValue(value)
+        across = self.horizontalScrollBar()
+        across.setRange(0, round(max(map(self._excess, shown), default=0)))
+        across.setPageStep(self._width)
         self.viewport().update()
+
+    def _excess(self, index: int) -> float:
+        """By which a wide table passes the preview's width."""
+        return max(self.typeset(index).textWidth() - self._width, 0)
+
+    def follow(self, block: str) -> None:
+        """Puts it at the top; of a long table, the rows of its page."""
+        assembled = self._session.assembled
+        node = assembled.node_of[block]
+        if (index := self._index_of(node.id)) is None:
+            return
+        page = assembled.editable.blocks[block].page
+        row = next((cell.row for cell in node.table.cells if cell.page == page), 0) if node.table else 0
+        rows = self._piece(index).rows or range(node.table.row_count if node.table else 1)
+        self._top = index + row // len(rows)
+        self._hidden = self._height(self._top) * (row % len(rows)) / len(rows)
+        self.scroll_by(0)
 
     def _settle(self) -> None:
         while self._hidden < 0 and self._top > 0:
@@ -189,14 +214,16 @@ class Preview(QAbstractScrollArea):
         colors = theme.colors()
         with QPainter(self.viewport()) as painter:
             painter.fillRect(event.rect(), QColor(colors.surface))
+            chosen = {node.id for node in self._session.nodes}
             for index, area in self.in_sight():
-                if self.node_at(index) is self._session.node:
+                if self.node_at(index).id in chosen:
                     painter.fillRect(area.adjusted(-10, -3, 6, 3), theme.faded(colors.selection, 0.7))
                     painter.fillRect(
                         QRectF(area.left() - 12, area.top() - 3, 3, area.height() + 6), QColor(colors.accent)
                     )
                 painter.save()
                 painter.translate(area.topLeft().toPoint())
+                painter.translate(-min(self.horizontalScrollBar().value(), round(self._excess(index))), 0)
                 self.typeset(index).paint(painter)
                 painter.restore()
 
@@ -205,7 +232,14 @@ class Preview(QAbstractScrollArea):
         self.scroll_by(0)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.scroll_by(-(event.pixelDelta().y() or event.angleDelta().y()))
+        delta, across = (
+            event.pixelDelta() if not event.pixelDelta().isNull() else event.angleDelta(),
+            self.horizontalScrollBar(),
+        )
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier or abs(delta.x()) > abs(delta.y()):
+            across.setValue(across.value() - (delta.x() or delta.y()))
+        else:
+            self.scroll_by(-delta.y())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         y = event.position().y()
@@ -229,6 +263,8 @@ class Preview(QAbstractScrollArea):
                 else place + (1 if key == Qt.Key.Key_Down else -1)
             )
             self._session.select(edition.nodes[min(max(wanted, 0), len(edition.nodes) - 1)].id)
+        elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            super().keyPressEvent(event)
         elif key in (Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):
             self.scroll_by(self.viewport().height() * (0.9 if key == Qt.Key.Key_PageDown else -0.9))
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):

@@ -14,7 +14,7 @@ from pageloom_desktop.widgets import theme
 from pageloom_desktop.widgets.building import STRETCH, button, column, frame, placeholder, row, rule
 from pageloom_desktop.widgets.plain import label
 from pageloom_desktop.widgets.two_lines import Lines, TwoLineList
-from pageloom_desktop.words import decimal_mark_names, finding_name, kind_name, page_name
+from pageloom_desktop.words import decimal_mark_names, finding_name, form_names, kind_name, page_name
 
 
 class HistoryPanel(QStackedWidget):
@@ -77,6 +77,10 @@ class HistoryPanel(QStackedWidget):
                 return self.tr("Paragraphs joined") if change.joined else self.tr("Paragraphs split")
             case edits.JoinTables():
                 return self.tr("Tables joined") if change.joined else self.tr("Tables split")
+            case edits.Reshape():
+                return self.tr("Table's lines set") if change.grid else self.tr("Turned into text")
+            case edits.SetForm():
+                return self.tr("The column holds: {}").format(form_names()[change.form])
             case edits.SetDecimalMark():
                 return self.tr("Decimal mark: {}").format(decimal_mark_names()[change.mark])
             case edits.Settle():
@@ -88,6 +92,7 @@ class HistoryPanel(QStackedWidget):
             edits.Move: self.tr("Moved in the reading order"),
             edits.MoveSections: self.tr("Section moved"),
             edits.Attach: self.tr("Caption linked anew"),
+            edits.SetEmphasis: self.tr("Bold, italics or underline changed"),
             edits.Reread: self.tr("Box read again"),
         }
         return titles[type(change)]

@@ -5,18 +5,31 @@ from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QMenu,
+    QSizePolicy,
+    QSplitter,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
 from rapidfuzz.distance import Levenshtein
 
-from pageloom.document.edits import blocks, review
+from pageloom.document.edits import blocks, excerpts, review
+from pageloom.document.edits.review import Tool
 from pageloom.document.model.edits import Change, SetDecimalMark
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import WHOLE_PAGE, Box
+from pageloom.document.model.reading import Block
 from pageloom.export.html_inline import escape
 from pageloom_desktop.document.pages.crop import Crop
 from pageloom_desktop.document.pages.images import PageImages
 from pageloom_desktop.document.panel import WhenVisible
 from pageloom_desktop.document.preview.typesetting import Markup, SealedDocument
+from pageloom_desktop.document.review.checks import ChecksPanel
+from pageloom_desktop.document.review.excerpts import Excerpts, marked
 from pageloom_desktop.document.session import Session
 from pageloom_desktop.widgets import theme
 from pageloom_desktop.widgets.building import (
@@ -28,11 +41,14 @@ from pageloom_desktop.widgets.building import (
     frame,
     placeholder,
     row,
+    rule,
     within,
 )
 from pageloom_desktop.widgets.plain import label, menu_text, shortened
 from pageloom_desktop.widgets.two_lines import Lines, TwoLineList, paint_tag
 from pageloom_desktop.words import decimal_mark_names, finding_name, page_name, sentence, translated
+
+_PART = 0.12  # of a page's height, on either side of a join
 
 
 class AnswerButton(QAbstractButton):
@@ -49,10 +65,9 @@ class AnswerButton(QAbstractButton):
     def offer(self, title: str, reading: str, other: str) -> None:
         """Where it differs from the `other` is marked."""
         self._title, self.reading = title, reading
-        mark = f'<span style="background: {theme.colors().warning_fill}; color: {theme.colors().warning}">'
         shown = shortened(reading, 320)
         self._markup = "".join(
-            escape(text) if step.tag == "equal" else f"{mark}{escape(text)}</span>"
+            escape(text) if step.tag == "equal" else marked(text)
             for step in Levenshtein.opcodes(shown, shortened(other, 320) or shown)
             if (text := shown[step.src_start : step.src_end])
         )
@@ -80,9 +95,10 @@ class AnswerButton(QAbstractButton):
             SealedDocument(Markup(f"<p>{self._markup}</p>", ()), {}, font, area.width()).paint(painter)
 
 
-class ReviewPanel(QStackedWidget):
+class ReviewPanel(QWidget):
     edit_wanted = Signal(object)  # the finding
     page_wanted = Signal()
+    tool_wanted = Signal(object, int, object)  # which, and the page and the box to use it on
 
     def __init__(self, session: Session, images: PageImages) -> None:
         super().__init__()
@@ -94,55 +110,87 @@ class ReviewPanel(QStackedWidget):
             label(role="muted"),
         )
         self._crop, self.answers = Crop(session, images), (AnswerButton("1"), AnswerButton("2"))
+        self._upper_crop, self.excerpts = Crop(session, images), Excerpts()
+        self.tool = button("", self._ask_tool, primary=True)
         self._edit = button(self.tr("Type It Myself (E)"), self._ask_edit)
         footer = row(
+            self.tool,
             self._edit,
             button(self.tr("Show on the Page"), self.page_wanted.emit),
             STRETCH,
             button(self.tr("Previous (P)"), lambda: self.step(-1)),
             button(self.tr("Next (N)"), self.step),
         )
+        crops = row(self._upper_crop, self._crop, spacing=2)
         detail = column(
             row(self._title, STRETCH, self._position),
             self._message,
-            self._crop,
+            crops,
+            self.excerpts,
             row(*self.answers, spacing=12),
             footer,
             margin=18,
             spacing=12,
-            grows=self._crop,
+            grows=crops,
         )
         whole = configured(QSplitter(childrenCollapsible=False, handleWidth=1), objectName="review")
         whole.addWidget(self.list)
         whole.addWidget(frame(detail))
         whole.setSizes([340, 1020])
-        self.addWidget(placeholder("check", self.tr("Nothing is left to review.")))
-        self.addWidget(whole)
+        self.checks, self._pages = ChecksPanel(session, images), QStackedWidget()
+        for page in (placeholder("check", self.tr("Nothing is left to review.")), whole, self.checks):
+            self._pages.addWidget(page)
+        self.kinds = configured(QTabBar(drawBase=False, expanding=False), accessibleName=self.tr("Lists"))
+        self.kinds.addTab("")
+        self.kinds.addTab("")
+        self.setLayout(column(row(self.kinds, STRETCH), rule(), self._pages, spacing=0, grows=self._pages))
+        self.kinds.currentChanged.connect(self._show_kind)
+        self.checks.counted.connect(self._show_kind)
         self.answers[0].clicked.connect(self._keep)
         self.answers[1].clicked.connect(self._take_other)
         keys = {
             "1": self._keep,
             "2": self._take_other,
             "E": self._ask_edit,
+            "T": self._ask_tool,
             "N": self.step,
             "P": lambda: self.step(-1),
         }
-        within(self, *(action(self, key, pressed, key) for key, pressed in keys.items()))
+        within(
+            self, action(self, "C", lambda: self.kinds.setCurrentIndex(1 - self.kinds.currentIndex()), "C")
+        )
+        within(whole, *(action(self, key, pressed, key) for key, pressed in keys.items()))
         self.list.moved.connect(self._show_finding)
         WhenVisible(self, session, self._refresh)
 
     @property
     def panes(self) -> list[QWidget]:
-        return [self.list, self.answers[0]]
+        return [self.list, self.answers[0], self.checks.list, self.kinds]
 
     def step(self, step: int = 1) -> None:
+        self.kinds.setCurrentIndex(0)
         if self.list.items:
             self.list.go_to((self.list.row + step) % len(self.list.items))
 
     def _refresh(self) -> None:
         findings = review.in_review_order(self._session.assembled.document.findings)
-        self.setCurrentIndex(bool(findings))
         self.list.show_items(findings)
+        self.checks.refresh()
+        self._show_kind()
+
+    def _show_kind(self) -> None:
+        had_focus, holding = (
+            self.isAncestorOf(QApplication.focusWidget() or self.window()),
+            len(self.checks.list.items),
+        )
+        self.kinds.setTabText(0, self.tr("To look at ({})").format(len(self.list.items)))
+        self.kinds.setTabText(1, self.tr("Checked and right ({})").format(holding))
+        self.kinds.setTabEnabled(1, bool(holding))
+        index = 2 if self.kinds.currentIndex() else int(bool(self.list.items))
+        if index != self._pages.currentIndex():
+            self._pages.setCurrentIndex(index)
+            if had_focus:
+                (self.kinds, self.list, self.checks.list)[index].setFocus()
 
     def _describe(self, finding: Finding) -> Lines:
         detail = " · ".join(
@@ -165,6 +213,11 @@ class ReviewPanel(QStackedWidget):
         self._position.setText(self.tr("{} of {}").format(self.list.row + 1, len(self.list.items)))
         around = Box(area.left - 0.1, area.top - 0.03, area.right + 0.1, area.bottom + 0.03)
         self._crop.show_part(finding.page, around.clipped(WHOLE_PAGE), area)
+        self._show_parts(excerpts.joined_parts(assembled, finding))
+        self.excerpts.show_excerpts(excerpts.excerpts(assembled, finding))
+        tool = self._tool_names().get(review.tool_for(assembled, finding)[0], "")
+        self.tool.setText(tool)
+        self.tool.setVisible(bool(tool))
         others = finding.readings[::-1] if review.has_other_reading(finding) else ("", "")
         for answer, (title, reading), other in zip(
             self.answers, self._answers_to(finding), others, strict=True
@@ -172,6 +225,34 @@ class ReviewPanel(QStackedWidget):
             answer.offer(title, reading, other)
         self._edit.setEnabled(block is not None)
         self._session.select(finding.block, self)
+
+    def _show_parts(self, parts: tuple[Block, Block] | None) -> None:
+        self._upper_crop.setVisible(parts is not None)
+        if parts:
+            upper, lower = (block.box for block in parts)
+            self._upper_crop.show_part(
+                parts[0].page, upper._replace(top=max(upper.top, upper.bottom - _PART))
+            )
+            self._crop.show_part(parts[1].page, lower._replace(bottom=min(lower.bottom, lower.top + _PART)))
+
+    def _tool_names(self) -> dict[Tool, str]:
+        return {
+            Tool.REPAIR_TABLE: self.tr("Repair the Table (T)"),
+            Tool.MAKE_TABLE: self.tr("Make It a Table (T)"),
+            Tool.READ_AGAIN: self.tr("Read It Again (T)"),
+            Tool.RESTORE: self.tr("Restore It (T)"),
+        }
+
+    def _ask_tool(self) -> None:
+        if (finding := self.list.current) is None:
+            return
+        assembled = self._session.assembled
+        tool, area = review.tool_for(assembled, finding)
+        if tool is Tool.RESTORE:
+            self._settle(finding, blocks.restore(assembled, assembled.node_of[finding.block or ""]))
+        else:
+            self._session.select(finding.block, self)
+            self.tool_wanted.emit(tool, finding.page or 0, area)
 
     def _answers_to(self, finding: Finding) -> list[tuple[str, str]]:
         if review.asks_for_decimal_mark(finding):

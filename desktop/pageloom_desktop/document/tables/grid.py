@@ -1,13 +1,16 @@
 """A merged table whose cells can be edited, each knowing its page."""
 
 from collections.abc import Sequence
+from itertools import product
 
-from PySide6.QtCore import QAbstractTableModel, Qt, QTimer
+from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QModelIndex, Qt, QTimer
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QTableView
 
 from pageloom.document.edits import tables
 from pageloom.document.edits.tables import TracedCell
+from pageloom.document.model.edits import EMPHASES
+from pageloom.document.model.geometry import Box
 from pageloom.document.model.reading import Block
 from pageloom.document.model.table import Table
 from pageloom.document.model.text import CJK, is_number
@@ -28,6 +31,7 @@ class GridModel(QAbstractTableModel):
         super().__init__()
         self._session = session
         self.cells: dict[tuple[int, int], TracedCell] = {}
+        self.covering: dict[tuple[int, int], TracedCell] = {}  # for every slot
         self.row_pages: list[list[int]] = []
         self._columns = self._header_rows = 0
 
@@ -35,6 +39,12 @@ class GridModel(QAbstractTableModel):
         self.beginResetModel()
         self.cells = {
             (c.row, c.column): c for c in (table.cells if table else ()) if isinstance(c, TracedCell)
+        }
+        self.covering = self.cells | {
+            slot: c
+            for c in self.cells.values()
+            if c.row_span * c.column_span > 1
+            for slot in product(range(c.row, c.row + c.row_span), range(c.column, c.column + c.column_span))
         }
         pages: list[set[int]] = [set() for _ in range(table.row_count if table else 0)]
         for cell in self.cells.values():
@@ -77,9 +87,14 @@ class GridModel(QAbstractTableModel):
             return self._pages(cell.pages)
         if role == _Role.BackgroundRole and (is_header or len(cell.pages) > 1):
             return QColor(theme.colors().hover if is_header else theme.colors().warning_fill)
-        if role == _Role.FontRole and is_header:
+        if role == _Role.FontRole and cell.spans:
             font = QFont()
-            font.setWeight(QFont.Weight.DemiBold)
+            bold, italic, underlined = (
+                all(getattr(s, style) for s in cell.spans if s.text.strip()) for style in EMPHASES
+            )
+            font.setWeight(QFont.Weight.DemiBold if is_header or bold else QFont.Weight.Normal)
+            font.setItalic(italic)
+            font.setUnderline(underlined)
             return font
         if role == _Role.TextAlignmentRole and cell.column and is_number(cell.text):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -102,13 +117,16 @@ class Grid(QTableView):
         self.setAccessibleName(self.tr("Table"))
         self.setModel(self.cells)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 10)
 
     def show_blocks(self, blocks: Sequence[Block]) -> None:
         """Those of one table. The place in the grid is kept."""
-        current, scrolled = self.currentIndex(), self.verticalScrollBar().value()
-        slot = current.row(), current.column()
+        slot, scrolled = (
+            (self.currentIndex().row(), self.currentIndex().column()),
+            self.verticalScrollBar().value(),
+        )
+        chosen = self._ranges()
         self.clearSpans()
         self.cells.show(
             tables.traced(self._session.assembled, blocks) if blocks and blocks[0].table else None
@@ -121,9 +139,55 @@ class Grid(QTableView):
                 lengths[cell.column] = min(max(lengths[cell.column], len(text) + len(CJK.findall(text))), 44)
         for column, length in enumerate(lengths):
             self.setColumnWidth(column, round(self.fontMetrics().horizontalAdvance("0") * 0.98 * length) + 20)
-        self.setCurrentIndex(self.cells.index(*slot))
+        self.setCurrentIndex(self._nearest(*slot))
+        for top, left, bottom, right in chosen:
+            corners = QItemSelection(self._nearest(top, left), self._nearest(bottom, right))
+            self.selectionModel().select(corners, QItemSelectionModel.SelectionFlag.Select)
         self.updateGeometries()
         self.verticalScrollBar().setValue(scrolled)
+
+    def _ranges(self) -> list[tuple[int, int, int, int]]:
+        selection = self.selectionModel().selection()
+        return [
+            (r.top(), r.left(), r.bottom(), r.right()) for r in map(selection.at, range(selection.count()))
+        ]
+
+    def _nearest(self, row: int, column: int) -> QModelIndex:
+        return self.cells.index(
+            min(row, self.cells.rowCount() - 1), min(column, self.cells.columnCount() - 1)
+        )
+
+    @property
+    def current(self) -> TracedCell | None:
+        return self.cells.covering.get((self.currentIndex().row(), self.currentIndex().column()))
+
+    @property
+    def chosen(self) -> list[TracedCell]:
+        """By rows."""
+        slots = (
+            slot
+            for top, left, bottom, right in self._ranges()
+            for slot in product(range(top, bottom + 1), range(left, right + 1))
+        )
+        cells = {(cell.row, cell.column): cell for slot in slots if (cell := self.cells.covering.get(slot))}
+        return [cells[slot] for slot in sorted(cells)] or ([self.current] if self.current else [])
+
+    def go_to(self, page: int, place: Box, extends: bool = False) -> None:
+        """The cell that is printed there, or else the page's first."""
+        own = [
+            (cell, part.box)
+            for cell in self.cells.cells.values()
+            for _, part in cell.sources
+            if part.page == page
+        ]
+        if own:
+            cell = next((cell for cell, box in own if box.holds_center_of(place)), own[0][0])
+            index, flags = self.cells.index(cell.row, cell.column), QItemSelectionModel.SelectionFlag
+            if extends and self.currentIndex().isValid():
+                self.selectionModel().select(QItemSelection(self.currentIndex(), index), flags.ClearAndSelect)
+            else:
+                self.selectionModel().setCurrentIndex(index, flags.ClearAndSelect)
+            self.scrollTo(index)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """With a line where each page ends."""
@@ -135,7 +199,3 @@ class Grid(QTableView):
                 if pages[row - 1] and pages[row] and pages[row - 1][-1] < pages[row][0]:
                     y = self.rowViewportPosition(row)
                     painter.drawLine(0, y, self.viewport().width(), y)
-
-    def show_start_of(self, page: int) -> None:
-        row = next((row for row, pages in enumerate(self.cells.row_pages) if page in pages), 0)
-        self.scrollTo(self.cells.index(row, 0), QTableView.ScrollHint.PositionAtCenter)

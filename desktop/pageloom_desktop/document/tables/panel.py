@@ -1,171 +1,204 @@
-"""The tables at page breaks: both sides of each break, the choices, and the grid that results."""
+"""Every table: its lines on the page, the repairs, and the grid that results."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QScrollArea, QSpinBox, QSplitter, QStackedWidget, QWidget
+from PySide6.QtCore import QLocale, QPoint, Qt
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget, QToolButton, QWidget
 
 from pageloom.document.assembly.flow import caption_of
 from pageloom.document.edits import tables
 from pageloom.document.edits.tables import TableBreak
 from pageloom.document.model.geometry import Box
-from pageloom.document.model.reading import Block
-from pageloom_desktop.document.pages.crop import Crop
+from pageloom.document.model.reading import Block, Kind
+from pageloom.document.model.table import Table
+from pageloom.document.values.tables import may_be_amount
 from pageloom_desktop.document.pages.images import PageImages
 from pageloom_desktop.document.panel import WhenVisible
 from pageloom_desktop.document.session import Session
-from pageloom_desktop.document.tables.grid import Grid, column_name
+from pageloom_desktop.document.tables.grid import Grid
+from pageloom_desktop.document.tables.joining import JoinBar
+from pageloom_desktop.document.tables.lines import LinesView
+from pageloom_desktop.document.tables.repairs import Repairs
 from pageloom_desktop.widgets import theme
 from pageloom_desktop.widgets.building import (
     STRETCH,
     action,
-    button,
     column,
     configured,
+    fill_menu,
     frame,
     placeholder,
     row,
     rule,
+    toolbar,
     within,
 )
-from pageloom_desktop.widgets.plain import label, tooltip
+from pageloom_desktop.widgets.plain import ElidedLabel, label
 from pageloom_desktop.widgets.two_lines import Lines, TwoLineList
-
-_SHOWN = 0.17  # of a page's height, on either side of the break
+from pageloom_desktop.words import page_name
 
 
 class TablesPanel(QStackedWidget):
     def __init__(self, session: Session, images: PageImages) -> None:
         super().__init__()
         self._session = session
-        self.list = TwoLineList(self.tr("Tables at page breaks"), self._describe)
-        self._crops = Crop(session, images), Crop(session, images)
-        self.grid, self.lower_grid = Grid(session), Grid(session)
-        self.toggle = button("", self._toggle, primary=True)
-        self.repeats = QCheckBox(self.tr("The header is repeated"))
-        self.repeated_rows = configured(
-            QSpinBox(minimum=1, prefix=self.tr("Rows: ")),
-            keyboardTracking=False,
-            accessibleName=self.tr("Repeated rows"),
+        self._breaks: dict[str, TableBreak] = {}  # by the table below
+        self._in_grid: tuple[Block, ...] = ()
+        self._is_updating = False
+        self.list = TwoLineList(self.tr("Tables"), self._describe)
+        self.joining, self.lines, self.grid = (
+            JoinBar(session, images),
+            LinesView(session, images),
+            Grid(session),
         )
-        self.cuts: list[QCheckBox] = []
-        self._cut_row, self._verdict = row(STRETCH), label(role="heading")
-        cut_area = configured(
-            QScrollArea(widgetResizable=True),
-            frameShape=QScrollArea.Shape.NoFrame,
-            maximumHeight=36,
-            focusPolicy=Qt.FocusPolicy.NoFocus,
+        self.repairs, self.sum = Repairs(self, session, self.grid), label()
+        whole = configured(QSplitter(childrenCollapsible=False, handleWidth=1), objectName="tables")
+        whole.addWidget(self.list)
+        whole.addWidget(self._make_halves())
+        whole.setSizes([250, 1110])
+        empty = self.tr("No table was found. To make one, draw a box on the page or select its text there.")
+        self.addWidget(placeholder("table", empty))
+        self.addWidget(whole)
+        self.list.moved.connect(self._show_table)
+        self.list.activated.connect(lambda: self.grid.setFocus())
+        self.lines.picked.connect(lambda place, extends: self.go_to(place, extends))
+        self.grid.selectionModel().selectionChanged.connect(self._follow_cells)
+        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.grid.customContextMenuRequested.connect(self._show_menu)
+        within(self.list, action(self, self.tr("Join or Split"), self.joining.join_or_split, "Space"))
+        session.cells = self._chosen
+        session.selected.connect(self._follow_selection)
+        self.repairs.set_enabled(False)
+        WhenVisible(self, session, self._refresh)
+
+    def _make_halves(self) -> QSplitter:
+        repairs, self._menu = self.repairs, QMenu(self)
+        fill_menu(self._menu, repairs.menu_actions)
+        more = configured(
+            QToolButton(),
+            text=self.tr("More"),
+            popupMode=QToolButton.ToolButtonPopupMode.InstantPopup,
+            menu=self._menu,
         )
-        cut_area.setWidget(frame(self._cut_row))
-        cut_title = label(self.tr("The cut cell goes on in column"), "muted")
-        self._options = frame(
-            row(self.repeats, self.repeated_rows, label(" "), cut_title, cut_area, grows=cut_area)
+        often = [
+            repairs.split_rows,
+            repairs.rows[0],
+            repairs.split_column,
+            repairs.columns[0],
+            repairs.merge,
+            repairs.header,
+        ]
+        hint = ElidedLabel(role="muted")
+        hint.setText(
+            self.tr("Drag a line to move it, click a ruler to add one, and double-click a line to remove it.")
         )
-        controls = frame(
-            row(self.toggle, self._verdict, label(" "), self._options, margin=8, grows=self._options)
-        )
-        controls.setFixedHeight(54)
-        grids = column(controls, rule(), column(self.grid, self.lower_grid, spacing=14), spacing=0)
         halves = configured(
             QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1),
             objectName="tables_halves",
         )
-        halves.addWidget(frame(row(*self._crops, spacing=1)))
-        halves.addWidget(frame(grids))
-        halves.setSizes([240, 400])
-        whole = configured(QSplitter(childrenCollapsible=False, handleWidth=1), objectName="tables")
-        whole.addWidget(self.list)
-        whole.addWidget(halves)
-        whole.setSizes([280, 1080])
-        self.addWidget(
-            placeholder(
-                "table",
-                self.tr("No table stands at a page break. To edit a table's cells, double-click it."),
-            )
-        )
-        self.addWidget(whole)
-        self._shown = ""
-        self.list.moved.connect(self._show_break)
-        self.list.activated.connect(self._toggle)
-        self.repeats.clicked.connect(self._rejoin)
-        self.repeated_rows.valueChanged.connect(self._rejoin)
-        within(self.list, action(self, self.tr("Join or Split"), self._toggle, "Space"))
-        WhenVisible(self, session, self._refresh)
+        halves.addWidget(frame(column(self.joining, self.lines, spacing=0, grows=self.lines)))
+        status = row(hint, self.sum, margin=6, grows=hint)
+        tools = toolbar(*often, more, STRETCH, labelled=often)
+        halves.addWidget(frame(column(tools, rule(), self.grid, rule(), status, spacing=0, grows=self.grid)))
+        halves.setSizes([380, 290])
+        return halves
 
     @property
     def panes(self) -> list[QWidget]:
-        return [self.list, self.toggle, self.grid, self.lower_grid]
+        return [self.list, self.joining.toggle, self.lines, self.grid]
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_selection(None)
+        self.repairs.set_enabled(bool(self.list.items))
+        self._show_table()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.repairs.set_enabled(False)
+
+    def go_to(self, place: Box, extends: bool = False) -> None:
+        """The cell that is printed there in the table on show."""
+        if block := self.list.current:
+            self.grid.go_to(block.page, place, extends)
+
+    def _chosen(self) -> Table | None:
+        cells = self.grid.chosen if self.isVisible() and not self.list.hasFocus() else []
+        return Table(tuple(cells)) if cells else None
 
     def _refresh(self) -> None:
-        breaks = tables.table_breaks(self._session.assembled)
-        self.setCurrentIndex(bool(breaks))
-        self.list.show_items(breaks)
+        assembled, shown = self._session.assembled, self.list.current
+        parts = tables.table_parts(assembled)
+        self._breaks = {at.lower.id: at for at in tables.table_breaks(assembled)}
+        self.setCurrentIndex(bool(parts))
+        self.repairs.set_enabled(bool(parts))
+        names = [block.id for block in parts]
+        wanted = [block.id for block in (self._session.block, shown) if block and block.id in names]
+        self.list.show_items(parts, names.index(wanted[0]) if wanted else None)
 
-    def _describe(self, at: TableBreak) -> Lines:
-        node, colors = self._session.assembled.node_of[at.upper.id], theme.colors()
-        title = self.tr("Pages {} and {}").format(at.upper.page, at.lower.page)
-        first_cells = (
-            " · ".join(cell.text for cell in node.table.cells[:6] if cell.spans) if node.table else ""
-        )
-        state = (self.tr("Joined"), colors.good) if at.join else (self.tr("Apart"), colors.muted)
-        return Lines(title, caption_of(node) or first_cells, *state)
-
-    def _show_break(self) -> None:
-        if (at := self.list.current) is None:
-            return
-        upper, lower, node_of = at.upper.box, at.lower.box, self._session.assembled.node_of
-        self._crops[0].show_part(at.upper.page, upper._replace(top=max(upper.top, upper.bottom - _SHOWN)))
-        self._crops[1].show_part(
-            at.lower.page,
-            Box(lower.left, lower.top - 0.03, lower.right, min(lower.bottom, lower.top + _SHOWN - 0.03)),
-        )
-        self.toggle.setText(self.tr("Split") if at.join else self.tr("Join"))
-        self._verdict.setText(self.tr("One table") if at.join else self.tr("Two tables"))
-        self._show_options(at)
-        self.grid.show_blocks(node_of[at.upper.id].blocks)
-        self.lower_grid.show_blocks(() if at.join else node_of[at.lower.id].blocks)
-        self.lower_grid.setHidden(bool(at.join))
-        if (shown := f"{at.lower.id} {bool(at.join)}") != self._shown:
-            self._shown = shown
-            self._session.select(at.lower.id, self)
-            QTimer.singleShot(
-                0,
-                self,
-                lambda: self.grid.show_start_of(at.lower.page) if at.join else self.grid.scrollToBottom(),
+    def _follow_selection(self, by: object) -> None:
+        block = self._session.block
+        if by is not self and block and block.kind is Kind.TABLE and self.isVisible():
+            self.list.go_to(
+                next((n for n, part in enumerate(self.list.items) if part.id == block.id), self.list.row)
             )
 
-    def _show_options(self, at: TableBreak) -> None:
-        assert at.lower.table
-        join, table = at.join, at.lower.table
-        repeated = join.repeated_rows if join else 0
-        self._options.setEnabled(join is not None)
-        self.repeats.setChecked(repeated > 0)
-        self.repeated_rows.blockSignals(True)
-        self.repeated_rows.setMaximum(table.row_count)
-        self.repeated_rows.setValue(repeated or self._header_rows(at.upper))
-        self.repeated_rows.blockSignals(False)
-        self.repeated_rows.setEnabled(repeated > 0)
-        while len(self.cuts) < table.column_count:
-            self.cuts.append(box := QCheckBox(column_name(len(self.cuts))))
-            box.setAccessibleName(self.tr("The cut cell goes on in column {}").format(box.text()))
-            box.clicked.connect(self._rejoin)
-            self._cut_row.insertWidget(len(self.cuts) - 1, box)
-        below = {cell.column: cell for cell in table.visible_in(repeated)}
-        cuttable = tables.cuttable_columns(at, repeated)
-        for number, box in enumerate(self.cuts):
-            box.setVisible(number < table.column_count)
-            box.setEnabled(number in cuttable)
-            box.setChecked(join is not None and number in join.cut_columns)
-            box.setToolTip(tooltip(below[number].text if number in below else ""))
+    def _describe(self, block: Block) -> Lines:
+        assert block.table
+        node, colors = self._session.assembled.node_of[block.id], theme.colors()
+        title = f"{page_name(block.page)} · {block.table.row_count} × {block.table.column_count}"
+        first_cells = " · ".join(cell.text for cell in block.table.cells[:6] if cell.spans)
+        at = self._breaks.get(block.id)
+        state = (
+            ("", "")
+            if not at
+            else (self.tr("Joined"), colors.good)
+            if at.join
+            else (self.tr("Apart"), colors.muted)
+        )
+        return Lines(title, caption_of(node) or first_cells, *state)
 
-    def _header_rows(self, block: Block) -> int:
-        table = self._session.assembled.node_of[block.id].table
-        return max(table.header_rows, 1) if table else 1
+    def _show_table(self) -> None:
+        if (block := self.list.current) is None or self._is_updating:
+            return
+        self._is_updating, blocks = True, self._session.assembled.node_of[block.id].blocks
+        self.joining.show_break(self._breaks.get(block.id))
+        self.lines.show_table(block)
+        if blocks is not self._in_grid:
+            is_other = not self._in_grid or blocks[0].id != self._in_grid[0].id
+            self._in_grid = blocks
+            if is_other:
+                self.grid.selectionModel().clear()
+            self.grid.show_blocks(blocks)
+        if not any(part.id == block.id for cell in self.grid.chosen for part, _ in cell.sources):
+            self.grid.go_to(block.page, Box(-1, -1, -1, -1))
+        if self._session.blocks != [block]:
+            self._session.select(block.id, self)
+        self._is_updating = False
+        self._follow_cells()
 
-    def _toggle(self) -> None:
-        if at := self.list.current:
-            self._session.apply((tables.split if at.join else tables.join)(self._session.assembled, at))
+    def _follow_cells(self) -> None:
+        if self._is_updating or (block := self.list.current) is None:
+            return
+        sources = [source for cell in self.grid.chosen for source in cell.sources]
+        if sources and all(part.id != block.id for part, _ in sources):
+            self._session.select(sources[0][0].id)
+            return
+        self.lines.mark([cell.box for part, cell in sources if part.id == block.id])
+        self._show_sum(block)
 
-    def _rejoin(self) -> None:
-        if at := self.list.current:
-            repeated = self.repeated_rows.value() * self.repeats.isChecked()
-            cuts = [number for number, box in enumerate(self.cuts) if box.isChecked()]
-            self._session.apply(tables.join(self._session.assembled, at, repeated, cuts))
+    def _show_sum(self, block: Block) -> None:
+        cells = self.grid.chosen
+        known = self._session.numbers_in(self._session.assembled.node_of[block.id]) if cells[1:] else {}
+        numbers = [found.number for cell in cells if (found := known.get((cell.row, cell.column)))]
+        parts = []
+        if numbers:
+            total, decimals = (
+                sum(number.value for number in numbers),
+                max(number.decimals for number in numbers),
+            )
+            parts += [self.tr("Sum: {}").format(QLocale().toString(float(total), "f", decimals))]
+            parts += [self.tr("Numbers: {}").format(len(numbers))]
+            if skipped := sum(may_be_amount(cell) and (cell.row, cell.column) not in known for cell in cells):
+                parts += [self.tr("Not counted: {}").format(skipped)]
+        self.sum.setText("    ".join(parts))
+
+    def _show_menu(self, position: QPoint) -> None:
+        self._menu.popup(self.grid.viewport().mapToGlobal(position))

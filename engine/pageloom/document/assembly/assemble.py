@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import filterfalse
 
-from pageloom.document.assembly.correcting import Corrector, MisfitError
-from pageloom.document.assembly.editable_blocks import EditableBlocks
+from pageloom.document.assembly.correcting import Corrector
+from pageloom.document.assembly.editable_blocks import EditableBlocks, MisfitError
 from pageloom.document.assembly.footnotes import with_references
 from pageloom.document.assembly.table_merge import merge_tables
 from pageloom.document.model.edits import Change, Edit, Settle, page_of, wording_of
@@ -82,6 +82,7 @@ class Assembler:
             if self._pictures is None
             else ChainMap(editable.pictures, self._pictures),  # type: ignore[arg-type]
             document_starts=self._starts,
+            moved=frozenset(editable.moved),
         )
         return AssembledDocument(document, editable, node_of, headings, misfits)
 

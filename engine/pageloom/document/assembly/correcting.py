@@ -1,22 +1,21 @@
 """What each kind of correction does to the blocks. None removes a block."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from pageloom.document.assembly.anchors import find_block, find_cell
-from pageloom.document.assembly.editable_blocks import EditableBlocks
-from pageloom.document.assembly.flow import is_bullet
+from pageloom.document.assembly.editable_blocks import EditableBlocks, MisfitError
+from pageloom.document.assembly.kinds import as_kind, marked, rekind
+from pageloom.document.assembly.reshaping import reshape
 from pageloom.document.assembly.retyping import carried_over, moved_positions, retyped
 from pageloom.document.model import edits
 from pageloom.document.model.edits import USER, Anchor, Change
 from pageloom.document.model.geometry import Box
-from pageloom.document.model.labels import FOOTNOTE_MARKER, LIST_MARKER
 from pageloom.document.model.reading import FURNITURE, VISUALS, Block, Kind
 from pageloom.document.model.structure import TableJoin
-from pageloom.document.model.text import Span, Spans, closed_up, coalesce, on_one_line, plain, sliced
-
-
-class MisfitError(Exception):
-    """The change has no place in this reading. Nothing was changed."""
+from pageloom.document.model.table import Cell, Table
+from pageloom.document.model.text import Span, Spans, closed_up, coalesce, plain, sliced
 
 
 def can_be(block: Block, kind: Kind) -> bool:
@@ -69,6 +68,12 @@ class Corrector:
                 self._reread(change)
             case edits.Settle():
                 self._settle(change)
+            case edits.Reshape():
+                reshape(self._editable, change)
+            case edits.SetForm():
+                self._set_form(change)
+            case edits.SetEmphasis():
+                self._set_emphasis(change)
 
     def _find(self, anchor: Anchor) -> Block:
         editable = self._editable
@@ -79,40 +84,18 @@ class Corrector:
             raise MisfitError
         return editable.blocks[found.id]
 
-    def _put(self, block: Block) -> None:
-        self._editable.blocks[block.id] = block
-        self._editable.credit(block.id, USER)
-
     def _set_kind(self, change: edits.SetKind) -> None:
         blocks = list({block.id: block for block in map(self._find, change.blocks)}.values())
         if not can_be(blocks[0], change.kind):
             raise MisfitError
-        self._rekind(blocks, change.kind, change.level)
-
-    def _rekind(self, blocks: list[Block], kind: Kind, level: int | None) -> None:
-        editable, names = self._editable, {block.id for block in blocks}
-        for block in blocks:
-            if editable.preceding.get(block.id) not in names:
-                editable.cut_before(block.id)
-            if editable.following.get(block.id) not in names:
-                editable.cut_after(block.id)
-            if block.kind is not kind:
-                if not {block.kind, kind} <= {Kind.CAPTION, Kind.NOTE}:
-                    editable.unlink(block.id)
-                if block.table and kind not in FURNITURE and kind is not Kind.TABLE:
-                    editable.table_joins.pop(block.id, None)
-                block = _as_kind(block, kind)
-            self._put(block)
-            editable.levels.pop(block.id, None)
-            if kind in (Kind.HEADING, Kind.LIST_ITEM):
-                editable.levels[block.id] = level or 1
+        rekind(self._editable, blocks, change.kind, change.level)
 
     def _set_text(self, change: edits.SetText) -> None:
         block = self._find(change.block)
         if block.table:
             raise MisfitError
         if block.kind is Kind.FORMULA:  # which can be corrected only as a whole
-            self._put(replace(block, spans=coalesce([Span(change.after, math=True)]), picture=None))
+            self._editable.put(replace(block, spans=coalesce([Span(change.after, math=True)]), picture=None))
             return
         spans = self._corrected(block.spans, change.before, change.after)
         if block.kind is Kind.UNREAD:
@@ -122,15 +105,60 @@ class Corrector:
             if block.label
             else (-1,)
         )
-        self._put(_marked(replace(block, spans=spans, label=plain(spans)[: end + 1].strip())))
+        self._editable.put(marked(replace(block, spans=spans, label=plain(spans)[: end + 1].strip())))
+
+    def _find_table(self, anchor: Anchor, place: Box) -> tuple[Block, Table]:
+        """A table that the user made may, in another reading, have grown out of another block."""
+        editable = self._editable
+        with suppress(MisfitError):
+            if (block := self._find(anchor)).table and block.box.holds_center_of(place):
+                return block, block.table
+        for block in (editable.blocks[name] for name in editable.on_page.get(anchor.page, ())):
+            if (
+                block.table
+                and block.kind is Kind.TABLE
+                and USER in editable.deciders.get(block.id, ())
+                and block.box.holds_center_of(place)
+            ):
+                return block, block.table
+        raise MisfitError
+
+    def _put_cells(self, block: Block, table: Table, changed: Mapping[Cell, Cell]) -> None:
+        slots = {(old.row, old.column): new for old, new in changed.items()}
+        cells = tuple(slots.get((cell.row, cell.column), cell) for cell in table.cells)
+        self._editable.put(replace(block, table=replace(table, cells=cells)))
 
     def _set_cell(self, change: edits.SetCell) -> None:
-        block = self._find(change.block)
-        if not block.table or (cell := find_cell(change, block.table)) is None:
+        block, table = self._find_table(change.block, change.box)
+        if (cell := find_cell(change, table)) is None:
             raise MisfitError
-        new = replace(cell, spans=self._corrected(cell.spans, change.before, change.after))
-        cells = tuple(new if each is cell else each for each in block.table.cells)
-        self._put(replace(block, table=replace(block.table, cells=cells)))
+        spans = self._corrected(cell.spans, change.before, change.after)
+        self._put_cells(block, table, {cell: replace(cell, spans=spans)})
+
+    def _set_form(self, change: edits.SetForm) -> None:
+        block, table = self._find_table(change.block, change.box)
+        own = (
+            c for c in table.cells if c.column_span == 1 and c.box.left <= change.box.center_x < c.box.right
+        )
+        self._put_cells(block, table, {cell: replace(cell, form=change.form) for cell in own})
+
+    def _set_emphasis(self, change: edits.SetEmphasis) -> None:
+        if change.box is None:
+            block = self._find(change.block)
+            self._editable.put(replace(block, spans=self._emphasised(block.spans, change)))
+            return
+        block, table = self._find_table(change.block, change.box)
+        if (cell := next((c for c in table.cells if c.box.holds_center_of(change.box)), None)) is None:
+            raise MisfitError
+        self._put_cells(block, table, {cell: replace(cell, spans=self._emphasised(cell.spans, change))})
+
+    def _emphasised(self, spans: Spans, change: edits.SetEmphasis) -> Spans:
+        spans = closed_up(spans, self._editable.word_breaks)
+        start, end = moved_positions(change.text, plain(spans), [change.start, change.end])
+        if not (own := sliced(spans, start * bool(change.start), end)):
+            raise MisfitError
+        marked_spans = (replace(span, **{change.style: change.is_on}) for span in own)  # type: ignore[arg-type]
+        return coalesce((*sliced(spans, 0, start * bool(change.start)), *marked_spans, *sliced(spans, end)))
 
     def _corrected(self, spans: Spans, before: str, after: str) -> Spans:
         spans = closed_up(spans, self._editable.word_breaks)
@@ -156,8 +184,8 @@ class Corrector:
             spans=sliced(spans, len(text) - len(tail)),
             label="",
         )
-        editable.add(_marked(rest), editable.order.index(block.id) + 1)
-        self._put(_marked(replace(block, box=upper, spans=sliced(spans, 0, len(head)))))
+        editable.add(marked(rest), editable.order.index(block.id) + 1)
+        self._editable.put(marked(replace(block, box=upper, spans=sliced(spans, 0, len(head)))))
         editable.credit(rest.id, USER)
         if kind is Kind.LIST_ITEM:
             editable.levels[rest.id] = editable.levels.get(block.id, 1)
@@ -175,6 +203,10 @@ class Corrector:
         editable.order.remove(moving[0])  # the rest of a chain follows its first block wherever that is
         editable.order.insert(editable.order.index(neighbour) + change.after, moving[0])
         editable.sections.pop(moving[0], None)
+        editable.moved |= {
+            moving[0],
+            *(caption for caption, owner in editable.owners.items() if owner in moving),
+        }
         editable.credit(moving[0], USER)
 
     def _move_sections(self, change: edits.MoveSections) -> None:
@@ -191,6 +223,7 @@ class Corrector:
             raise MisfitError
         place = staying.index(before) if before else len(staying)
         editable.order = staying[:place] + moving + staying[place:]
+        editable.moved.update(moving)
         for heading in headings:
             editable.credit(heading, USER)
 
@@ -219,12 +252,12 @@ class Corrector:
             if upper is lower or not (lower.table and upper.kind is lower.kind is Kind.TABLE):
                 raise MisfitError
             # In another grid, the rows to drop could be data.
-            counts = change.repeated_rows or change.cut_columns
+            counts = change.repeated_rows or change.cut_columns or change.places
             if counts and change.lower_shape != (lower.table.row_count, lower.table.column_count):
                 raise MisfitError
             editable.join(upper.id, lower.id)
             editable.table_joins[lower.id] = TableJoin(
-                upper.id, lower.id, USER, change.repeated_rows, change.cut_columns
+                upper.id, lower.id, USER, change.repeated_rows, change.cut_columns, change.places
             )
         elif editable.following.get(upper.id) == lower.id:
             editable.cut_after(upper.id)
@@ -237,7 +270,9 @@ class Corrector:
         if not is_running_text(caption) or (owner and owner.kind not in VISUALS):
             raise MisfitError
         if caption.kind not in (Kind.CAPTION, Kind.NOTE):
-            self._rekind([editable.blocks[b] for b in editable.chain(caption.id)], Kind.CAPTION, None)
+            rekind(
+                self._editable, [editable.blocks[b] for b in editable.chain(caption.id)], Kind.CAPTION, None
+            )
         editable.owners.pop(caption.id, None)
         if owner:
             editable.owners[caption.id] = owner.id
@@ -258,7 +293,7 @@ class Corrector:
             editable.credit(block.id, USER)
         self._inherit_links(displaced, change.blocks)
         for block in displaced:
-            self._rekind([block], Kind.LEFT_OUT, None)
+            rekind(self._editable, [block], Kind.LEFT_OUT, None)
         gone = {block.id for block in displaced}
         editable.findings = [f for f in editable.findings if f.block not in gone] + list(change.findings)
         editable.pictures |= change.pictures
@@ -279,7 +314,7 @@ class Corrector:
             if (heir := find_block(edits.anchor_of(block), heirs)) is None or block.kind in FURNITURE:
                 continue
             if is_running_text(block) and is_running_text(heir):
-                editable.blocks[heir.id] = _as_kind(heir, block.kind)
+                editable.blocks[heir.id] = as_kind(heir, block.kind, editable.pages[heir.page])
             elif block.kind is not heir.kind:
                 continue
             editable.succeed(block.id, heir.id)
@@ -294,29 +329,6 @@ class Corrector:
         settled = replace(change.finding, block=block)
         if settled in self._editable.findings:
             self._editable.findings.remove(settled)
-
-
-def _as_kind(block: Block, kind: Kind) -> Block:
-    if kind in FURNITURE or kind in VISUALS or not block.all_text:
-        return replace(block, kind=kind)
-    spans = (Span(block.all_text),) if block.table else block.spans
-    if kind is Kind.HEADING and block.marker and is_bullet(block.marker):
-        spans = sliced(spans, len(block.text) - len(block.text[len(block.marker) :].lstrip()))
-    if kind not in (Kind.PARAGRAPH, Kind.CODE) and block.kind is Kind.PARAGRAPH:
-        spans = on_one_line(spans)
-    if Kind.CODE in (kind, block.kind):
-        spans = coalesce(replace(span, code=kind is Kind.CODE) for span in spans)
-    picture = block.picture if kind is Kind.FORMULA else None
-    return _marked(replace(block, kind=kind, spans=spans, table=None, picture=picture))
-
-
-def _marked(block: Block) -> Block:
-    """With the marker that its text starts with now."""
-    found = LIST_MARKER.match(block.text) or (
-        block.kind is Kind.FOOTNOTE and FOOTNOTE_MARKER.match(block.text)
-    )
-    kept = block.marker if block.text.startswith(block.marker) else ""
-    return replace(block, marker=found[0] if found and len(found[0]) > len(kept) else kept)
 
 
 def _divided_box(block: Block, share: float) -> tuple[Box, Box]:

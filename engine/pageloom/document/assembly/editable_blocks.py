@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import compress, filterfalse
 from operator import is_not
 
+from pageloom.document.model.edits import USER
 from pageloom.document.model.findings import Finding
 from pageloom.document.model.reading import FURNITURE, Block, Kind, PageReading
 from pageloom.document.model.structure import Relabel, Structure, TableJoin
@@ -17,6 +18,10 @@ def relabelled(blocks: Iterable[Block], relabels: Iterable[Relabel]) -> list[Blo
     return [replace(block, kind=kinds[block.id]) if block.id in kinds else block for block in blocks]
 
 
+class MisfitError(Exception):
+    """The change has no place in this reading. Nothing was changed."""
+
+
 class EditableBlocks:
     """Every mapping is by block id."""
 
@@ -24,6 +29,8 @@ class EditableBlocks:
         read = [block for reading in readings for block in reading.blocks]
         self.as_read = {block.id: block for block in read}
         self.blocks = {block.id: block for block in relabelled(read, structure.relabels)}
+        self.pages = {reading.page.number: reading.page for reading in readings}
+        self.moved: set[str] = set()  # by the user
         self.order = list(self.blocks)
         self.on_page = {r.page.number: tuple(block.id for block in r.blocks) for r in readings}
         self.levels = {level.block: level.level for level in structure.heading_levels + structure.list_levels}
@@ -83,6 +90,11 @@ class EditableBlocks:
         return names.union(
             *(editable.footnotes.get(name, ()) for editable in (self, other) for name in names)
         )
+
+    def put(self, block: Block) -> None:
+        """As the user changed it."""
+        self.blocks[block.id] = block
+        self.credit(block.id, USER)
 
     def credit(self, block: str, by: str) -> None:
         known = self.deciders.get(block, ())

@@ -13,9 +13,20 @@ def merge_tables(first: Table, parts: Sequence[tuple[TableJoin, Table]]) -> Tabl
     if not parts:
         return first
     widest = max((first, *(table for _, table in parts)), key=lambda table: table.column_count)
-    cells, height = _in_step(first, widest), first.row_count
+    by_hand = max((max(join.places) + 1 for join, _ in parts if join.places), default=0)
+    if by_hand:  # its columns were counted in the first part
+        widest = replace(
+            first,
+            cells=tuple(_moved_to(first, list(range(first.column_count)), max(by_hand, widest.column_count))),
+        )
+    cells, height = _in_step(widest if by_hand else first, widest), first.row_count
     for join, table in parts:
-        lower = _without_rows(_in_step(table, widest), join.repeated_rows)
+        own = (
+            _moved_to(table, list(join.places), widest.column_count)
+            if join.places
+            else _in_step(table, widest)
+        )
+        lower = _without_rows(own, join.repeated_rows)
         if not lower:
             continue
         if join.cut_columns:

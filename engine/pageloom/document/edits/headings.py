@@ -1,5 +1,6 @@
 """Corrections to the heading tree."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from pageloom.document.assembly.assemble import AssembledDocument
@@ -12,6 +13,9 @@ from pageloom.document.model.reading import Kind
 from pageloom.document.model.styles import reads_like_title, same_style, style_of
 from pageloom.document.model.tree import Node
 
+_OWN_NUMBERING = re.compile(
+    r"[(\[#]?[^\W\d]{0,12}[-–#_. ]{0,2}\d{1,4}(?:[-./]\d{1,4})*(?: ?[:：.)\]–-])?(?!\d)"
+)
 DEEPEST = 9  # Word's last heading style
 
 Levels = Mapping[str, int | None]  # by node id; None is plain text
@@ -90,8 +94,17 @@ def same_type(a: Node, b: Node) -> bool:
 
 
 def same_numbering(a: Node, b: Node) -> bool:
-    x, y = number_of(a.blocks[0].text[:40]), number_of(b.blocks[0].text[:40])
-    return bool(x and y and (x.scheme, len(x.parts)) == (y.scheme, len(y.parts)))
+    return (pattern := _numbering(a.blocks[0].text[:40])) is not None and pattern == _numbering(
+        b.blocks[0].text[:40]
+    )
+
+
+def _numbering(text: str) -> tuple[str, int] | None:
+    """One of the usual schemes, or else any letters and signs around a number, as in "V1:" or "TOP 3"."""
+    if number := number_of(text):
+        return number.scheme, len(number.parts)
+    found = _OWN_NUMBERING.match(text)
+    return (re.sub(r"\d+", "0", found[0]).replace(" ", "").casefold(), 0) if found else None
 
 
 def possible_headings(assembled: AssembledDocument) -> list[Node]:

@@ -4,27 +4,36 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from enum import Enum, auto
 
 from pageloom.document.assembly.assemble import AssembledDocument
 from pageloom.document.edits import blocks, tables
 from pageloom.document.model.edits import Change, JoinText
 from pageloom.document.model.findings import Finding, FindingKind, Question
-from pageloom.document.model.geometry import WHOLE_PAGE, Box
-from pageloom.document.model.reading import Kind
+from pageloom.document.model.geometry import WHOLE_PAGE, Box, union
+from pageloom.document.model.reading import FURNITURE, Kind
 from pageloom.document.model.table import Cell
 from pageloom.document.model.text import CJK
 from pageloom.export_options import DECIMAL_MARKS
 from pageloom.messages import Code
 
 _TWO_READINGS = (FindingKind.READERS_DISAGREE, FindingKind.TEXT_RESTORED, FindingKind.UNSUPPORTED_TEXT)
-_OF_STRUCTURE = (FindingKind.STRUCTURERS_DISAGREE, FindingKind.EDIT_NOT_APPLIED)
+OF_STRUCTURE = (FindingKind.STRUCTURERS_DISAGREE, FindingKind.EDIT_NOT_APPLIED)
 _LOSSES = (
     FindingKind.EDIT_NOT_APPLIED,
     FindingKind.PAGE_FAILED,
     FindingKind.UNREADABLE_TEXT,
     FindingKind.TEXT_MISSING,
 )
-_CONTEXT = 30
+_MISSED_TABLES = (
+    Code.ALIGNED_FIGURES,
+    Code.RULED_LIKE_TABLE,
+    Code.FIGURE_OF_TEXT,
+    Code.PAIRS_UNSURE,
+    Code.CROSSES_GUTTER,
+)
+_UNREAD_PRINT = (Code.PRINT_UNREAD, Code.WORDS_MISSING, Code.WORDS_ADDED, Code.TEXT_AS_PICTURE)
+_CONTEXT = 30  # characters on either side
 _OPEN_DIGITS = re.compile(r"([0-9]+)([.,])([0-9]{3})")
 
 
@@ -38,7 +47,7 @@ class Occurrence:
 
 
 def concerns_number(finding: Finding) -> bool:
-    if finding.kind in _OF_STRUCTURE:
+    if finding.kind in OF_STRUCTURE:
         return False
     numbers = [re.findall(r"\d+(?:[.,]\d+)*", reading) for reading in finding.readings]
     return numbers[0] != numbers[1] if has_other_reading(finding) else any(numbers)
@@ -80,7 +89,7 @@ def occurrences(assembled: AssembledDocument, finding: Finding) -> list[Occurren
     )
     found = []
     for cell, text in places:
-        for start, end in _places_of(finding.readings[0], text):
+        for start, end in places_of(finding.readings[0], text):
             new = text[:start] + other + (text[end:] if other else text[end:].lstrip())
             changes = (
                 tables.set_cell(assembled, [(block, cell)], new)
@@ -133,12 +142,12 @@ def area_of(assembled: AssembledDocument, finding: Finding) -> Box:
     if finding.box or block is None:
         return finding.box or WHOLE_PAGE
     wanted = finding.readings[0] if finding.readings else ""
-    lines = [box for box, text in block.scanned_lines if wanted and any(_places_of(wanted, text))]
+    lines = [box for box, text in block.scanned_lines if wanted and any(places_of(wanted, text))]
     places = [each.box for each in occurrences(assembled, finding)] if block.table else lines
     return places[0] if len(places) == 1 else block.box
 
 
-def _places_of(reading: str, text: str) -> Iterator[tuple[int, int]]:
+def places_of(reading: str, text: str) -> Iterator[tuple[int, int]]:
     """As a whole: "12" is not found in "120" or "3.12"."""
     for found in re.finditer(r"\s*".join(map(re.escape, reading.split())), text):
         before, after = (
@@ -153,3 +162,31 @@ def _runs_into(edge: str, beyond: str) -> bool:
     if edge.isdigit():
         return re.match(r"[.,]?\d", beyond) is not None
     return edge.isalpha() and beyond[:1].isalpha() and not CJK.search(edge + beyond[:1])
+
+
+class Tool(Enum):
+    """What mends a finding, where that is not a choice of readings."""
+
+    REPAIR_TABLE = auto()
+    MAKE_TABLE = auto()
+    READ_AGAIN = auto()
+    RESTORE = auto()
+    ON_THE_PAGE = auto()
+
+
+def tool_for(assembled: AssembledDocument, finding: Finding) -> tuple[Tool, Box]:
+    """With the part of the page to use it on."""
+    block, area, code = (
+        assembled.editable.blocks.get(finding.block or ""),
+        area_of(assembled, finding),
+        finding.message.code,
+    )
+    if block and code is Code.NAMES_OUTSIDE_TABLE:
+        return Tool.MAKE_TABLE, union([block.box, area])
+    if block and block.kind in FURNITURE and code is Code.MARGIN_LEFT_OUT:
+        return Tool.RESTORE, area
+    if code in _UNREAD_PRINT and finding.page and assembled.document.origin.has_pages:
+        return Tool.READ_AGAIN, area
+    if block and block.kind is Kind.TABLE:
+        return Tool.REPAIR_TABLE, area
+    return Tool.MAKE_TABLE if code in _MISSED_TABLES and finding.page else Tool.ON_THE_PAGE, area

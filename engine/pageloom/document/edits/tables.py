@@ -12,7 +12,7 @@ from pageloom.document.model.edits import Change
 from pageloom.document.model.findings import FindingKind
 from pageloom.document.model.reading import Block, Kind
 from pageloom.document.model.structure import TableJoin
-from pageloom.document.model.table import Cell, Table, repeated_rows
+from pageloom.document.model.table import Cell, Form, Table, repeated_rows
 from pageloom.document.model.text import closed_up, plain
 
 
@@ -40,13 +40,21 @@ class TracedCell(Cell):
         return sorted({cell.page for _, cell in self.sources if cell.spans} or {self.page})
 
 
+def table_parts(assembled: AssembledDocument) -> list[Block]:
+    """Each table's part on each page, by page."""
+    blocks, table = assembled.editable.blocks, Kind.TABLE
+    parts = [
+        block for name in assembled.editable.order if (block := blocks[name]).kind is table and block.table
+    ]
+    return sorted(parts, key=lambda block: block.page)
+
+
 def table_breaks(assembled: AssembledDocument) -> list[TableBreak]:
     """The last table of each page with the first of the next, and every other join."""
     editable, table = assembled.editable, Kind.TABLE
     on_page: dict[int, list[str]] = {}
-    for block in editable.blocks.values():
-        if block.kind is table and block.table:
-            on_page.setdefault(block.page, []).append(block.id)
+    for block in table_parts(assembled):
+        on_page.setdefault(block.page, []).append(block.id)
     uppers = {on_page[page + 1][0]: names[-1] for page, names in on_page.items() if page + 1 in on_page}
     uppers |= {
         lower: join.upper
@@ -61,7 +69,11 @@ def table_breaks(assembled: AssembledDocument) -> list[TableBreak]:
 
 
 def join(
-    assembled: AssembledDocument, at: TableBreak, repeated: int | None = None, cut_columns: Sequence[int] = ()
+    assembled: AssembledDocument,
+    at: TableBreak,
+    repeated: int | None = None,
+    cut_columns: Sequence[int] = (),
+    places: Sequence[int] = (),
 ) -> list[Change]:
     """Without `repeated`, the rows that repeat the header word for word are dropped."""
     head, lower = assembled.node_of[at.upper.id].blocks[0].table, at.lower.table
@@ -71,7 +83,10 @@ def join(
         (anchor(assembled, at.upper.id), anchor(assembled, at.lower.id)),
         (lower.row_count, lower.column_count),
     )
-    return [edits.JoinTables(*pair, True, repeated, tuple(cut_columns), shape), *_settled(assembled, at)]
+    return [
+        edits.JoinTables(*pair, True, repeated, tuple(cut_columns), shape, tuple(places)),
+        *_settled(assembled, at),
+    ]
 
 
 def split(assembled: AssembledDocument, at: TableBreak) -> list[Change]:
@@ -120,6 +135,30 @@ def set_cell(assembled: AssembledDocument, sources: Sequence[tuple[Block, Cell]]
         for index, ((block, cell), before) in enumerate(zip(sources, parts, strict=True))
         if (after := text[cuts[index] : cuts[index + 1]].strip()) != before
     ]
+
+
+def set_form(assembled: AssembledDocument, cells: Sequence[TracedCell], form: Form | None) -> list[Change]:
+    """`cells` are those of the columns in question, on all their pages."""
+    sources = {
+        (block.id, cell.column): cell
+        for each in cells
+        if each.column_span == 1
+        for block, cell in each.sources
+    }
+    return [
+        edits.SetForm(anchor(assembled, name), cell.box, form)
+        for (name, _), cell in sources.items()
+        if cell.form is not form
+    ]
+
+
+def places_of(assembled: AssembledDocument, at: TableBreak) -> list[int]:
+    """For each column below the break, the one of the joined table in which it stands now."""
+    assert at.lower.table
+    cells = traced(assembled, assembled.node_of[at.lower.id].blocks).cells
+    sources = ((cell, *source) for cell in cells if isinstance(cell, TracedCell) for source in cell.sources)
+    places = {own.column: cell.column for cell, block, own in sources if block.id == at.lower.id}
+    return [places.get(column, column) for column in range(at.lower.table.column_count)]
 
 
 def cuttable_columns(at: TableBreak, repeated: int) -> set[int]:

@@ -5,8 +5,10 @@ from msgspec import Struct
 from pageloom.document.model.findings import Finding
 from pageloom.document.model.geometry import Box
 from pageloom.document.model.reading import Block, Kind
+from pageloom.document.model.table import Form
 
 USER = "user"
+EMPHASES = ("bold", "italic", "underlined")  # as a span names them
 
 
 class Anchor(Struct, frozen=True, gc=False):
@@ -72,7 +74,8 @@ class JoinTables(Struct, frozen=True):
     joined: bool
     repeated_rows: int = 0
     cut_columns: tuple[int, ...] = ()
-    lower_shape: tuple[int, int] = (0, 0)  # the rows and columns that those two count in
+    lower_shape: tuple[int, int] = (0, 0)  # the rows and columns that those count in
+    places: tuple[int, ...] = ()
 
 
 class Attach(Struct, frozen=True):
@@ -88,6 +91,46 @@ class Reread(Struct, frozen=True):
     blocks: tuple[Block, ...]
     findings: tuple[Finding, ...]
     pictures: dict[str, bytes]
+
+
+class GridLines(Struct, frozen=True):
+    """A table's lines on its page, the outer ones too. Text goes to the cell in which it is printed."""
+
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+    merged: tuple[Box, ...] = ()  # the slots whose middles one of these holds are one cell
+    header_rows: int | None = None  # None leaves it to their text
+    deleted: tuple[Box, ...] = ()  # rows and columns whose text goes with them
+    pinned: tuple[tuple[Box, int], ...] = ()  # phrases that stay whole, each with its column from the left
+
+    @property
+    def box(self) -> Box:
+        return Box(self.xs[0], self.ys[0], self.xs[-1], self.ys[-1])
+
+
+class Reshape(Struct, frozen=True):
+    """Makes one table of the text in a box, or else plain text. What it cuts off becomes new blocks."""
+
+    page: int
+    box: Box
+    grid: GridLines | None
+    new_id: str  # with which the ids of those start
+
+
+class SetForm(Struct, frozen=True):
+    block: Anchor
+    box: Box  # of a cell in the column
+    form: Form | None
+
+
+class SetEmphasis(Struct, frozen=True):
+    block: Anchor
+    box: Box | None  # of a cell
+    text: str
+    start: int
+    end: int
+    style: str  # one of EMPHASES
+    is_on: bool
 
 
 class Settle(Struct, frozen=True):
@@ -114,6 +157,9 @@ Change = (
     | Reread
     | Settle
     | SetDecimalMark
+    | Reshape
+    | SetForm
+    | SetEmphasis
 )
 
 
@@ -134,7 +180,7 @@ def anchors_in(change: Change) -> list[Anchor]:
 
 
 def page_of(change: Change) -> int | None:
-    if isinstance(change, Reread):
+    if isinstance(change, Reread | Reshape):
         return change.page
     if isinstance(change, Settle):
         return change.finding.page
@@ -145,6 +191,8 @@ def wording_of(change: Change) -> str:
     """What the user typed or had read, or else the text of the block in question."""
     if isinstance(change, SetText | SetCell):
         return change.after
+    if isinstance(change, SetEmphasis):
+        return change.text[change.start : change.end]
     if isinstance(change, Reread):
         return " ".join(block.all_text for block in change.blocks)
     return next((anchor.text for anchor in anchors_in(change)), "")

@@ -38,6 +38,7 @@ class TableJoin:
     by: str
     repeated_rows: int = 0
     cut_columns: tuple[int, ...] = ()  # where the last cell above goes on in the first cell below
+    places: tuple[int, ...] = ()  # for each column below, the one above that the user put it under
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,12 +3,23 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from pageloom.document.model.geometry import Box
 from pageloom.document.model.printing import PrintedLine, continued
 from pageloom.document.model.text import Spans, is_number, join_lines, plain, squeeze
 
 _MOST_HEADER_ROWS = 5
+
+
+class Form(StrEnum):
+    """How a column's figures are meant."""
+
+    TEXT = "text"
+    POINT = "point"  # numbers with that decimal mark
+    COMMA = "comma"
+    DAY_FIRST = "day_first"  # dates
+    MONTH_FIRST = "month_first"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +34,7 @@ class Cell:
     row_span: int = 1
     column_span: int = 1
     lines: tuple[PrintedLine, ...] = ()
+    form: Form | None = None  # as the user set it for its column
 
     @property
     def text(self) -> str:

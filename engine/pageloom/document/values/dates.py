@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,12 +16,13 @@ from pageloom.document.model.dates import (
     date_in,
     dates_within,
 )
-from pageloom.document.model.table import Table
+from pageloom.document.model.table import Form, Table
 from pageloom.document.model.text import CJK
 from pageloom.document.model.tree import Node
 from pageloom.document.values.numbers import Slot
 from pageloom.document.values.wording import DATE_LABEL, UNTIL
 
+_ORDERS = {Form.DAY_FIRST: DAY_FIRST, Form.MONTH_FIRST: MONTH_FIRST}
 _LEEWAY = timedelta(days=45)  # by which an entry may be older than its statement's period
 _YEAR = timedelta(days=365)
 _LONGEST_TEXT = 400  # characters, beyond which a paragraph is not searched for dates
@@ -82,7 +84,10 @@ def dates_in(table: Table, calendar: Calendar) -> dict[Slot, CellDate]:
         is_plain = not any(span.struck or span.superscript or span.math for span in cell.spans)
         if cell.row < table.header_rows:
             heads[cell.column] += f" {cell.text}"
-        elif is_plain and (date := date_in(cell.text)):
+        elif is_plain and cell.form in (None, *_ORDERS) and (date := date_in(cell.text)):
+            order = _ORDERS[cell.form] if cell.form else None
+            if order and order in date.readings:
+                date, heads[cell.column] = replace(date, readings={order: date.readings[order]}), "Date"
             columns[cell.column].append(((cell.row, cell.column), date))
     dates: dict[Slot, CellDate] = {}
     for index, column in columns.items():

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pageloom.document.model.amounts import Amount, Number, amount_in
-from pageloom.document.model.table import Cell, Table
+from pageloom.document.model.table import Cell, Form, Table
 from pageloom.document.model.text import flat_text, plain
 from pageloom.document.model.tree import Document, Node
 from pageloom.document.values.sides import Entry, credit_signs
@@ -23,6 +23,8 @@ _DAY_AND_MONTH = re.compile(r"(?:0?[1-9]|[12]\d|3[01])\.(?:0[1-9]|1[0-2])")
 _OUTLINE = re.compile(r"[1-9]\d?(?:\.[1-9]\d?)?")
 _IN_PROSE = re.compile(r"(?<![\w.,])(?:[$€£] ?)?\d[\d.,]*[.,]\d+(?: ?(?:[%€]|EUR\b))?(?![.,]?\w)")
 _CLEAR_SHARE = 0.7  # of a column's figures that are clearly amounts, above which any code is a misprint
+
+_POINTS = {Form.POINT: ".", Form.COMMA: ","}
 
 Slot = tuple[int, int]  # row and column
 
@@ -43,6 +45,11 @@ class TableNumbers(NamedTuple):
 class _Column(NamedTuple):
     head: str
     figures: list[tuple[Cell, Amount]]
+
+    @property
+    def set_point(self) -> str | None:
+        """By the user."""
+        return next((_POINTS[cell.form] for cell, _ in self.figures if cell.form in _POINTS), None)
 
 
 def decimal_point(document: Document) -> str | None:
@@ -73,10 +80,12 @@ def numbers_in(table: Table, document_point: str | None, answer: str | None = No
     shown = _points_in(columns)
     usual = only(shown) if shown else document_point
     found, entries = TableNumbers({}, set(), set(), like_dates), list[Entry]()
-    points = [_point_of(column, usual, table) for column in columns]
+    points = [column.set_point or _point_of(column, usual, table) for column in columns]
     # What one column makes of 1,234 holds for the next, if nothing else shows the point.
     settled = (
-        p for c, p in zip(columns, points, strict=True) if p and any(a.is_ambiguous for _, a in c.figures)
+        p
+        for c, p in zip(columns, points, strict=True)
+        if p and not c.set_point and any(a.is_ambiguous for _, a in c.figures)
     )
     shared = None if usual or shown else only(settled)
     for column, own in zip(columns, points, strict=True):
@@ -120,14 +129,16 @@ def _columns(table: Table) -> tuple[list[_Column], list[_Column]]:
     figures: dict[int, list[tuple[Cell, Amount]]] = defaultdict(list)
     heads = {}
     for cell in table.cells:
-        if cell.row >= table.header_rows and (amount := amount_of(cell)):
+        if cell.row >= table.header_rows and cell.form in (None, *_POINTS) and (amount := amount_of(cell)):
             figures[cell.column].append((cell, amount))
         elif cell.row < max(table.header_rows, 1):
             heads[cell.column] = cell.text
-    columns = (_Column(heads.get(index, ""), _without_codes(own)) for index, own in figures.items())
     found: tuple[list[_Column], list[_Column]] = [], []
-    for column in columns:
-        if column.figures and _holds_quantities(column):
+    for index, own in figures.items():
+        column = _Column(heads.get(index, ""), [(cell, amount) for cell, amount in own if amount.readings])
+        if column.set_point:
+            found[0].append(column)
+        elif (column := column._replace(figures=_without_codes(own))).figures and _holds_quantities(column):
             found[_is_like_dates(column)].append(column)
     return found
 

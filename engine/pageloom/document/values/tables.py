@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from pageloom.document.model.amounts import amount_in
 from pageloom.document.model.dates import date_in
-from pageloom.document.model.table import Cell, Table
+from pageloom.document.model.table import Cell, Form, Table
 from pageloom.document.model.tree import Node
 from pageloom.document.values.numbers import CellNumber, Slot, TableNumbers, amount_of, is_clear, numbers_in
 from pageloom.document.values.totals import MOST_TOTALS, TotalLine, with_totals
@@ -82,7 +82,7 @@ def _doubts(table: Table, found: TableNumbers) -> Iterator[tuple[Slot, Doubt]]:
         cell
         for row in table.rows()[table.header_rows :]
         for cell in row
-        if (cell.row, cell.column) not in amounts and _FIGURE.search(cell.text)
+        if (cell.row, cell.column) not in amounts and cell.form is not Form.TEXT and _FIGURE.search(cell.text)
     ]
     counted, uncounted = Counter(column for _, column in amounts), Counter(cell.column for cell in others)
     clear = {

@@ -7,6 +7,7 @@ from pageloom.document.model import edits
 from pageloom.document.model.edits import Anchor, Edit
 from pageloom.document.model.geometry import Box
 from pageloom.document.model.reading import Kind
+from pageloom.document.model.table import Form
 from pageloom.library.records.base import BoxRecord, Record
 from pageloom.library.records.findings import FindingRecord
 from pageloom.library.records.pages import BlockRecord
@@ -131,14 +132,15 @@ class JoinTablesRecord(Record, frozen=True, tag="JoinTables"):
     repeated_rows: int = 0
     cut_columns: tuple[int, ...] = ()
     lower_shape: tuple[int, int] = (0, 0)
+    places: tuple[int, ...] = ()
 
     @classmethod
     def of(cls, change: edits.JoinTables) -> Self:
-        cut = change.repeated_rows, change.cut_columns, change.lower_shape
+        cut = change.repeated_rows, change.cut_columns, change.lower_shape, change.places
         return cls(_at(change.upper), _at(change.lower), change.joined, *cut)
 
     def value(self) -> edits.JoinTables:
-        cut = self.repeated_rows, self.cut_columns, self.lower_shape
+        cut = self.repeated_rows, self.cut_columns, self.lower_shape, self.places
         return edits.JoinTables(self.upper.value(), self.lower.value(), self.joined, *cut)
 
 
@@ -200,6 +202,75 @@ class SetDecimalMarkRecord(Record, frozen=True, tag="SetDecimalMark"):
         return edits.SetDecimalMark(self.mark)
 
 
+class GridLinesRecord(Record, frozen=True):
+    xs: tuple[float, ...]
+    ys: tuple[float, ...]
+    merged: tuple[BoxRecord, ...] = ()
+    header_rows: int | None = None
+    deleted: tuple[BoxRecord, ...] = ()
+    pinned: tuple[tuple[BoxRecord, int], ...] = ()
+
+    def value(self) -> edits.GridLines:
+        merged, deleted = (tuple(Box(*box) for box in boxes) for boxes in (self.merged, self.deleted))
+        pinned = tuple((Box(*box), column) for box, column in self.pinned)
+        return edits.GridLines(self.xs, self.ys, merged, self.header_rows, deleted, pinned)
+
+
+class ReshapeRecord(Record, frozen=True, tag="Reshape"):
+    page: int
+    box: BoxRecord
+    grid: GridLinesRecord | None
+    new_id: str
+
+    @classmethod
+    def of(cls, change: edits.Reshape) -> Self:
+        own = change.grid
+        grid = (
+            GridLinesRecord(own.xs, own.ys, own.merged, own.header_rows, own.deleted, own.pinned)
+            if own
+            else None
+        )
+        return cls(change.page, change.box, grid, change.new_id)
+
+    def value(self) -> edits.Reshape:
+        return edits.Reshape(self.page, Box(*self.box), self.grid.value() if self.grid else None, self.new_id)
+
+
+class SetFormRecord(Record, frozen=True, tag="SetForm"):
+    block: AnchorRecord
+    box: BoxRecord
+    form: str | None
+
+    @classmethod
+    def of(cls, change: edits.SetForm) -> Self:
+        return cls(_at(change.block), change.box, change.form and change.form.value)
+
+    def value(self) -> edits.SetForm:
+        return edits.SetForm(self.block.value(), Box(*self.box), Form(self.form) if self.form else None)
+
+
+class SetEmphasisRecord(Record, frozen=True, tag="SetEmphasis"):
+    block: AnchorRecord
+    box: BoxRecord | None
+    text: str
+    start: int
+    end: int
+    style: str
+    is_on: bool
+
+    @classmethod
+    def of(cls, change: edits.SetEmphasis) -> Self:
+        return cls(
+            _at(change.block), change.box, change.text, change.start, change.end, change.style, change.is_on
+        )
+
+    def value(self) -> edits.SetEmphasis:
+        box = Box(*self.box) if self.box else None
+        return edits.SetEmphasis(
+            self.block.value(), box, self.text, self.start, self.end, self.style, self.is_on
+        )
+
+
 ChangeRecord = (
     SetKindRecord
     | SetTextRecord
@@ -213,6 +284,9 @@ ChangeRecord = (
     | RereadRecord
     | SettleRecord
     | SetDecimalMarkRecord
+    | ReshapeRecord
+    | SetFormRecord
+    | SetEmphasisRecord
 )
 _RECORD_OF: dict[type, Callable[[Any], ChangeRecord]] = {
     edits.SetKind: SetKindRecord.of,
@@ -227,6 +301,9 @@ _RECORD_OF: dict[type, Callable[[Any], ChangeRecord]] = {
     edits.Reread: RereadRecord.of,
     edits.Settle: SettleRecord.of,
     edits.SetDecimalMark: SetDecimalMarkRecord.of,
+    edits.Reshape: ReshapeRecord.of,
+    edits.SetForm: SetFormRecord.of,
+    edits.SetEmphasis: SetEmphasisRecord.of,
 }
 
 

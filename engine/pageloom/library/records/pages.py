@@ -5,7 +5,7 @@ from typing import Self
 from pageloom.document.model.geometry import Box
 from pageloom.document.model.printing import Alignment, Mark, Phrase, PrintedLine
 from pageloom.document.model.reading import Block, BlockStyle, Kind, Page, PageReading, Sheet
-from pageloom.document.model.table import Cell, Table
+from pageloom.document.model.table import Cell, Form, Table
 from pageloom.document.model.text import Face, Span
 from pageloom.library.records.base import BoxRecord, Record
 from pageloom.library.records.findings import FindingRecord
@@ -60,12 +60,21 @@ class CellRecord(Record, frozen=True):
     row_span: int = 1
     column_span: int = 1
     lines: LinesRecord = ()
+    form: str | None = None
 
     @classmethod
     def of(cls, cell: Cell) -> Self:
         spans = tuple(map(SpanRecord.of, cell.spans))
         return cls(
-            cell.row, cell.column, spans, cell.page, cell.box, cell.row_span, cell.column_span, cell.lines
+            cell.row,
+            cell.column,
+            spans,
+            cell.page,
+            cell.box,
+            cell.row_span,
+            cell.column_span,
+            cell.lines,
+            cell.form and cell.form.value,
         )
 
     def value(self) -> Cell:
@@ -79,6 +88,7 @@ class CellRecord(Record, frozen=True):
             self.row_span,
             self.column_span,
             _lines(self.lines),
+            Form(self.form) if self.form else None,
         )
 
 

@@ -8,7 +8,7 @@ from pageloom.document.model.reading import PageReading
 from pageloom.errors import message_of
 from pageloom.messages import Code
 from pageloom.reading.builtin.blocks.finishing import finish
-from pageloom.reading.builtin.ink.painting import highlight
+from pageloom.reading.builtin.blocks.painting import highlight
 from pageloom.reading.builtin.ink.tracing import trace
 from pageloom.reading.builtin.layout.dividing import lay_out
 from pageloom.reading.builtin.lines import LAYOUT, words_of

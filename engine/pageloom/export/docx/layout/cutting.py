@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
+from pageloom.document.assembly.placed_words import phrase_starts
 from pageloom.document.model.geometry import Box
 from pageloom.document.model.printing import box_of
 from pageloom.document.model.reading import Kind
 from pageloom.document.model.text import plain, sliced
 from pageloom.export.docx.layout.items import Item
-from pageloom.export.docx.layout.lines import phrase_starts
 
 _GIVE, _TEXT_GIVE = 2.5, 0.2  # points and ems by which neighbours may overlap
 _DEEPEST = 3  # tables within tables

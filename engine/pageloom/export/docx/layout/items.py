@@ -234,7 +234,11 @@ class Paging:
             return lines
         near = box.grown(1)
         own = (tuple(_within(line, near)) for line in lines)
-        size = block.style.size * scale if block.style and block.style.size < box.height + 1 else None
+        size = (
+            block.style.size * scale
+            if block.style and (block.table or block.style.size < box.height + 1)
+            else None
+        )
         return tuple(filter(None, own)) or guessed_lines(spans, box, size)
 
     def _faced(self, spans: Spans, lines: tuple[PrintedLine, ...], block: Block) -> Spans:

@@ -4,17 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
-from rapidfuzz import fuzz
-
-from pageloom.document.assembly.retyping import moved_positions
+from pageloom.document.assembly.placed_words import phrase_starts
 from pageloom.document.model.geometry import Box
-from pageloom.document.model.printing import Alignment, Phrase, PrintedLine
+from pageloom.document.model.printing import Alignment, PrintedLine
 from pageloom.document.model.text import CJK, Spans, is_number, plain, sliced
 from pageloom.export.docx.fonts import Fonts, half_points
 
-_LEAST_LIKENESS = 60  # per cent, of a corrected text to its print
 _FIRST_WORD = re.compile(rf"{CJK.pattern}|[^\s-]*-?")
 _SCRIPT_CHANGE = re.compile(r"[\u3040-\u9fff](?=[0-9A-Za-z])|[0-9A-Za-z](?=[\u3040-\u9fff])")
 _SENTENCE_END = re.compile(r"[a-z0-9)]{2}[.?!:][”\")]? (?=[A-Z“(])")
@@ -66,18 +63,6 @@ class Line:
     @property
     def box(self) -> Box:
         return Box(self.left, self.baseline - self.em, self.right, self.baseline)
-
-
-def phrase_starts(text: str, phrases: Sequence[Phrase]) -> list[int] | None:
-    """Unless the text has been rewritten."""
-    printed = " ".join([phrase.text for phrase in phrases])
-    starts = list(accumulate([len(phrase.text) + 1 for phrase in phrases[:-1]], initial=0))
-    if printed == text:
-        return starts
-    if not all(phrase.text for phrase in phrases) or fuzz.ratio(printed, text) < _LEAST_LIKENESS:
-        return None
-    moved = moved_positions(printed, text, starts)
-    return [0, *(start + (text[start : start + 1].isspace()) for start in moved[1:])]
 
 
 def lines_in(spans: Spans, printed: Sequence[PrintedLine], fonts: Fonts, is_justified: bool) -> list[Line]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pageloom.document.assembly.flow import caption_of
+from pageloom.document.assembly.placed_words import phrase_starts
 from pageloom.document.model.edits import USER
 from pageloom.document.model.geometry import Box
 from pageloom.document.model.printing import Alignment, Mark, Phrase, box_of, levelled, turned
@@ -22,7 +23,6 @@ from pageloom.export.docx.elements import (
 )
 from pageloom.export.docx.layout.cutting import Beside, Cutter, Piece
 from pageloom.export.docx.layout.items import ABOVE, Item, PrintedPage, bottom_of, bounds_of, top_of
-from pageloom.export.docx.layout.lines import phrase_starts
 from pageloom.export.docx.layout.margins import page_numbers_in
 from pageloom.export.docx.layout.paragraphs import Room, Typist
 from pageloom.export.docx.layout.spacing import Spacing, Stack

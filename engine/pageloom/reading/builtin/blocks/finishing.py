@@ -12,11 +12,11 @@ from pageloom.document.model.printing import PICTURE_MARGIN, Mark, alignment_of
 from pageloom.document.model.reading import FURNITURE, Block, BlockStyle, Kind, Page, PageReading
 from pageloom.document.model.text import BLACKOUT, is_right_to_left
 from pageloom.messages import Code
+from pageloom.reading.builtin.blocks.painting import blank_rule, marks_of
 from pageloom.reading.builtin.blocks.pending import PendingBlock
 from pageloom.reading.builtin.blocks.phrases import printed_lines
 from pageloom.reading.builtin.blocks.pictures import backdrops, bare_crop, crop
 from pageloom.reading.builtin.ink.marks import Ink
-from pageloom.reading.builtin.ink.painting import blank_rule, marks_of
 from pageloom.reading.builtin.lines import LAYOUT, OCR, TEXT_LAYER, share, words_of
 from pageloom.reading.builtin.text_layer.glyphs import UNKNOWN
 from pageloom.reading.builtin.visible_page import VisiblePage
