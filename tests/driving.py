@@ -1,5 +1,7 @@
 """Uses the window as a person would: with drops, keys and clicks."""
 
+import sys
+import threading
 import time
 
 from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
@@ -7,16 +9,51 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySeque
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
 
+from pageloom.errors import message_of
 from pageloom.library.entry import State
+from pageloom.messages import Code
 from pageloom_desktop.app import Desktop
 from pageloom_desktop.dialogs.export import ExportDialog
+from pageloom_desktop.library.model import Column
+from pageloom_desktop.library.painting import link_areas
+from pageloom_desktop.services.preferences import Preferences
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
 
-class Person:
+class Mishaps:
+    """Exceptions that nothing expected. Qt, a thread or a worker would carry on after them."""
+
     def __init__(self):
+        self._found = []
+        self._hooks = sys.excepthook, sys.unraisablehook, threading.excepthook
+        sys.excepthook = lambda kind, error, trace: self._found.append(error)
+        sys.unraisablehook = threading.excepthook = lambda caught: self._found.append(caught.exc_value)
+
+    def hear(self, said):
+        """What the window tells the user, which covers its background work."""
+        message = message_of(said) if isinstance(said, Exception) else said
+        if getattr(message, "code", None) is Code.UNEXPECTED:
+            self._found.append(said if isinstance(said, Exception) else AssertionError(said))
+
+    def check(self):
+        found, self._found = self._found, []
+        if found:
+            raise AssertionError(f"unhandled in the window: {found!r}") from found[0]
+
+    def close(self):
+        sys.excepthook, sys.unraisablehook, threading.excepthook = self._hooks
+        self.check()
+
+
+class Person:
+    def __init__(self, writes=False):
+        """Unless it `writes`, it has chosen that a drop writes no files."""
+        if not (writes or Preferences().text("drop/formats")):
+            Preferences().store("drop/formats", "none")
+        self._mishaps = Mishaps()
         self.desktop = Desktop()
+        self.desktop.workspace.trouble.connect(self._mishaps.hear)
         self.face()
 
     def face(self):
@@ -26,11 +63,14 @@ class Person:
 
     def restart(self):
         self.leave()
-        self.__init__()
+        self.__init__(writes=True)  # what was chosen stands
 
     def leave(self):
+        for entry in self.desktop.workspace.entries.all():
+            self._mishaps.hear(entry.queue.error)
         self.desktop.close()
         QTest.qWait(10)
+        self._mishaps.close()
 
     @property
     def window(self):
@@ -58,6 +98,7 @@ class Person:
         """In an event loop, which unlike qWait lets other Python threads run."""
         QTimer.singleShot(round(1000 * seconds), (loop := QEventLoop()).quit)
         loop.exec()
+        self._mishaps.check()
 
     def wait_for_state(self, name, state=State.DONE):
         return self.wait(lambda: (entry := self.entry(name)) and entry.queue.state is state and entry)
@@ -132,14 +173,29 @@ class Person:
         self.click(view.viewport(), view.visualRect(index).center(), **how)
 
     def choose(self, name, **how):
-        model = self.window.library.model
-        self.click_row(
-            self.window.library.table, model.index(model.entries.index(self.entry(name)), 0), **how
-        )
+        library = self.window.library
+        self.click_row(library.table, library.model.index_of(self.entry(name).id), **how)
 
     def open(self, name):
         self.choose(name, twice=True)
         self.wait(lambda: self.screen and not self.screen.session.is_loading)
+
+    def links(self, name):
+        return [link.text for link in self.window.library.model.files.links(self.entry(name))]
+
+    def click_link(self, name, text):
+        """In the library's row of that document."""
+        self.wait(lambda: text in self.links(name))
+        table, model, entry = self.window.library.table, self.window.library.model, self.entry(name)
+        table.scrollTo(index := model.index_of(entry.id, Column.FILES))
+        areas = link_areas(table.font(), table.visualRect(index), model.files.links(entry))
+        self.click(table.viewport(), next(area for link, area in areas if link.text == text).center())
+
+    def wait_for_batch(self):
+        """Returns what the window says of it."""
+        summary = self.window.library.summary
+        self.wait(summary.isVisible)
+        return summary.message.text()
 
     def node(self, start):
         return next(

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from pageloom.errors import PageloomError, UsageError
 from pageloom.home import home_folder
-from pageloom.jobs.files.inputs import plan
+from pageloom.jobs.files.dropping import plan_drop
 from pageloom.jobs.intake import enqueue
 from pageloom.library.database import open_library
 from pageloom.library.entries import Entries
@@ -78,7 +78,7 @@ class _FileOpener(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFileOpenEvent):
-            self._desktop.window.add_paths([Path(event.file())])
+            self._desktop.window.open_paths([Path(event.file())])
         return False
 
 
@@ -102,7 +102,7 @@ def run(files: Sequence[Path]) -> int:
     try:
         with open_library() as db:
             if not lock.tryLock(0):
-                enqueue(Entries(db), plan(files, None))  # the open window will see them
+                enqueue(Entries(db), plan_drop(db, files, None))  # the open window will see them
                 if not files:
                     message_box(
                         None, QCoreApplication.translate("Desktop", "Pageloom is already open.")
@@ -112,7 +112,7 @@ def run(files: Sequence[Path]) -> int:
     except PageloomError as error:
         message_box(None, sentence(error), QMessageBox.Icon.Critical).exec()
         raise
-    desktop.window.add_paths(files)
+    desktop.window.open_paths(files)
     if sys.platform == "darwin":
         application.installEventFilter(_FileOpener(application, desktop))
     sys.excepthook = partial(_report_failure, desktop.workspace)

@@ -1,19 +1,20 @@
 """The main window: it switches between the library and one document, and takes drops."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 import shiboken6
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget
 
 from pageloom.document.model.tree import printable
 from pageloom.jobs.intake import Intake
 from pageloom.jobs.outcomes import Outcome, Status
 from pageloom.library.entry import Entry, State
 from pageloom.library.search import Hit
+from pageloom.messages import Code
 from pageloom_desktop.dialogs.export import ExportDialog
 from pageloom_desktop.dialogs.models import ModelsDialog
 from pageloom_desktop.dialogs.originals import PasswordDialog, ask_password
@@ -22,7 +23,8 @@ from pageloom_desktop.document.screen import DocumentScreen
 from pageloom_desktop.library.adding import Adding
 from pageloom_desktop.library.screen import LibraryScreen
 from pageloom_desktop.menus import Menus, WindowCommands
-from pageloom_desktop.services.outside import show_folder
+from pageloom_desktop.services import outside
+from pageloom_desktop.services.preferences import Delivery, DropChoice
 from pageloom_desktop.services.workspace import Workspace
 from pageloom_desktop.status_bar import StatusBar
 from pageloom_desktop.widgets.banner import Banner
@@ -58,9 +60,11 @@ class MainWindow(QMainWindow):
         commands = WindowCommands(self.export, self.back, self.show_models, self.show_report)
         self.menus = Menus(self, workspace, self.library, self.adding, commands)
         self.library.opening.connect(self.open_document)
+        self.library.reviewing.connect(self._review)
         self.library.hits.chosen.connect(lambda hit: self.open_document(hit.entry, hit))
         self.library.selection_changed.connect(self._enable)
         self.adding.added.connect(self._report_intake)
+        self.adding.opened.connect(self._open_if_free)
         workspace.trouble.connect(self._warn)
         workspace.filing.locked.connect(self._ask_password)
         workspace.filing.listed.connect(self._close_if_removed)
@@ -72,8 +76,19 @@ class MainWindow(QMainWindow):
     def open_entry(self) -> int | None:
         return self.document.session.entry.id if self.document else None
 
-    def add_paths(self, paths: Sequence[Path]) -> None:
-        self.adding.add(paths)
+    def open_paths(self, paths: Sequence[Path]) -> None:
+        self.adding.open(paths)
+
+    def _open_if_free(self, entry: int) -> None:
+        if not (self.document or QApplication.activeModalWidget()):
+            self.open_document(entry)
+
+    def _review(self, entry: int) -> None:
+        self.open_document(entry)
+        if document := self.document:
+            document.session.loaded.connect(
+                document.next_finding.trigger, Qt.ConnectionType.SingleShotConnection
+            )
 
     def open_document(self, entry: int, hit: Hit | None = None) -> None:
         self._close_document()
@@ -87,6 +102,7 @@ class MainWindow(QMainWindow):
         self._close_document()
         self._switched("Pageloom")
         if entry is not None:
+            self.workspace.filing.changed.emit(entry)  # corrections may have made its files stale
             self.library.table.select([entry])
         (self.library.hits.list if self.library.hits.isVisible() else self.library.table).setFocus()
 
@@ -110,29 +126,32 @@ class MainWindow(QMainWindow):
         self.menus.rebuild(self.document)
         self._enable()
 
-    def _exportable(self) -> list[Entry]:
-        chosen = (
-            [self.workspace.entries.find(self.open_entry)] if self.document else self.library.table.chosen
-        )
-        return [entry for entry in chosen if entry and entry.reading]
-
     def _enable(self) -> None:
-        self.export.setEnabled(bool(self._exportable()))
+        self.export.setEnabled(any(entry.reading for entry in self._to_export()))
         self.back.setEnabled(self.document is not None)
 
+    def _to_export(self) -> Iterable[Entry]:
+        """The open document, or else the selected ones, or else all in the list."""
+        if self.document:
+            return filter(None, [self.workspace.entries.find(self.open_entry)])
+        return self.library.table.chosen or (row for row in self.library.model.rows if isinstance(row, Entry))
+
     def _export(self) -> None:
-        if entries := self._exportable():
-            dialog = ExportDialog(self, self.workspace, entries)
-            dialog.exported.connect(self._report_export)
+        wanted = list(self._to_export())
+        if entries := [entry for entry in wanted if entry.reading]:
+            listed = [] if self.document else [entry for entry in self.library.model.entries if entry.reading]
+            dialog = ExportDialog(self, self.workspace, entries, listed)
+            unread = [Outcome(e.path, Status.SKIPPED, Code.UNFINISHED()) for e in wanted if not e.reading]
+            dialog.exported.connect(lambda outcomes: self._report_export(outcomes + unread))
             dialog.open()
 
     def _report_export(self, outcomes: list[Outcome]) -> None:
-        if any(outcome.status is Status.FAILED or outcome.format_notes for outcome in outcomes):
+        if any(outcome.reason or outcome.format_notes or not outcome.outputs for outcome in outcomes):
             ReportDialog(self, outcomes).open()
             return
         folder = self.workspace.preferences.delivery().folder
         text = self.tr("%n document(s) exported to {}", "", len(outcomes)).format(printable(folder))
-        self.banner.tell(text, self.tr("Show the Folder"), partial(show_folder, folder))
+        self.banner.tell(text, self.tr("Show the Folder"), partial(outside.show, folder))
 
     def show_report(self) -> None:
         outcomes = [
@@ -142,21 +161,26 @@ class MainWindow(QMainWindow):
         ReportDialog(self, outcomes).open()
 
     def show_models(self, wish: str = "") -> None:
+        """`wish` is "import", or the names of those to download."""
         self._models = self._models or ModelsDialog(self, self.workspace)
         self._models.open()
-        if wish == "download":
-            self._models.download(["ovis", "popo"])
-        elif wish == "import":
+        if wish == "import":
             self._models.bring()
+        else:
+            self._models.download(wish.split())
 
-    def _report_intake(self, intake: Intake) -> None:
+    def _report_intake(self, intake: Intake, choice: Delivery | DropChoice | None) -> None:
         if self.document and intake.entries:
-            self.banner.tell(
-                self.tr("%n file(s) added to the queue.", "", len(intake.entries)),
-                self.back.iconText(),
-                self.show_library,
-            )
-        self.library.table.select(intake.entries[:1])
+            text = self.tr("%n file(s) added to the queue.", "", len(intake.entries))
+            if choice and choice.formats:  # the library, which says so, is out of sight
+                place = (
+                    self.tr("The results go to {}.")
+                    if choice.folder
+                    else self.tr("The results go beside the originals.")
+                )
+                text += " " + place.format(printable(choice.folder))
+            self.banner.tell(text, self.back.iconText(), self.show_library)
+        self.library.show_added(intake.entries)
         if not self.document:
             self.library.table.setFocus()
         if intake.passed_over:
@@ -189,9 +213,14 @@ class MainWindow(QMainWindow):
             event.accept()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.add_paths([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        self.adding.add([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.library.model.files.look_for(self.library.model.everything)  # some may have been moved
+        super().changeEvent(event)
 
     def save_layout(self) -> None:
         self.workspace.preferences.store("layout/window", self.saveGeometry())

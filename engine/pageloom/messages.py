@@ -237,6 +237,9 @@ class Code(Enum):
     NOT_OURS = "{path} exists and was not written by Pageloom"
     CHANGED_SINCE = "{path} has been changed since Pageloom wrote it"
     OF_OTHER_DOCUMENT = "{path} was made from another document"
+    ALREADY_THERE = "{path} exists already"
+    LEFT_ALONE = "{cause}, and was left as it is"
+    WITHHELD = "the original is protected, and no copy without its protection was written"
     USE_OVERWRITE = "{cause}; use --overwrite to replace it"
     SIGNATURE_GONE = (
         "The original is digitally signed. This copy is not: a signature holds only for the original."

@@ -1,6 +1,7 @@
 """What Windows asks of paths and open files. Elsewhere, none of this changes anything."""
 
 import ntpath
+import os
 import re
 import sys
 import time
@@ -45,6 +46,17 @@ def replace_file(source: Path, target: Path) -> None:
         else:
             return
     source.replace(target)
+
+
+def place_new_file(source: Path, target: Path) -> bool:
+    """False if a file has appeared there meanwhile. The caller removes what is left of `source`."""
+    try:
+        target.hardlink_to(source)
+    except OSError:  # memory sticks and some shares have no links
+        if os.path.lexists(target):
+            return False
+        replace_file(source, target)
+    return True
 
 
 def cause_of(error: OSError) -> str:

@@ -60,9 +60,13 @@ LANGUAGES = tuple(sorted([*_BY_LANGUAGE, *_ALWAYS_READ.split()]))
 Scripts = tuple[Script, ...] | None  # None leaves them to be detected
 
 
-def scripts_of(languages: str | None) -> Scripts:
+def language_codes(languages: str | None) -> list[str]:
     """From codes in any case, with or without a region: "ru,en" and "RU + en-GB" are the same."""
-    codes = [re.split("[-_]", code)[0] for code in re.findall(r"[^\s,;+]+", (languages or "").lower())]
+    return [re.split("[-_]", code)[0] for code in re.findall(r"[^\s,;+]+", (languages or "").lower())]
+
+
+def scripts_of(languages: str | None) -> Scripts:
+    codes = language_codes(languages)
     if unknown := [code for code in codes if code not in LANGUAGES and codes != ["auto"]]:
         raise UsageError(Code.UNKNOWN_LANGUAGE(name=unknown[0], choices=" ".join(LANGUAGES)))
     named = [_BY_LANGUAGE.get(code) for code in codes if code != "auto"]

@@ -1,8 +1,10 @@
 import os
 import threading
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
+from PySide6.QtGui import QDesktopServices
 
 from driving import Person
 from pageloom.library.database import open_library
@@ -15,15 +17,34 @@ from readings import shelve
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("PAGELOOM_TEST_SCREEN", "offscreen")
 
 
-@pytest.fixture
-def person(qtbot, home):
-    """With the window open. Nothing of it may outlive the test."""
+def with_window(writes):
+    """Nothing of it may outlive the test, and any exception that nothing handles fails it."""
     Preferences().store("language", "en")
     threads = set(threading.enumerate())
-    person = Person()
+    person = Person(writes)
     yield person
     person.leave()
     assert set(threading.enumerate()) <= threads
+
+
+@pytest.fixture
+def person(qtbot, home):
+    """Who has chosen that a drop writes nothing."""
+    yield from with_window(writes=False)
+
+
+@pytest.fixture
+def newcomer(qtbot, home):
+    """Who has chosen nothing."""
+    yield from with_window(writes=True)
+
+
+@pytest.fixture
+def shown_outside(monkeypatch):
+    """The files and folders that the system's programs are asked to open."""
+    shown = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: not shown.append(Path(url.toLocalFile())))
+    return shown
 
 
 @pytest.fixture(scope="session")

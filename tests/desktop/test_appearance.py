@@ -1,22 +1,32 @@
 import ast
 import re
+import threading
+from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
-from PySide6.QtCore import Qt, QTranslator
+import pytest
+from PySide6.QtCore import Qt, QTimer, QTranslator
 from PySide6.QtGui import QAccessible, QColor
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 import pageloom
 import pageloom_desktop
 from pageloom.document.model.findings import FindingKind
 from pageloom.document.model.reading import Kind
 from pageloom.export.formats import FORMATS
+from pageloom.inference.prospects import prospect
 from pageloom.messages import Code
+from pageloom.scripts import LANGUAGES
 from pageloom_desktop import words
+from pageloom_desktop.dialogs.languages import LanguagesDialog
 from pageloom_desktop.dialogs.models import ModelsDialog
 from pageloom_desktop.dialogs.settings import SettingsDialog
+from pageloom_desktop.language_names import language_names
 from pageloom_desktop.services.language import Language
+from pageloom_desktop.services.preferences import Preferences
+from pageloom_desktop.widgets import theme
 from pageloom_resources import TRANSLATIONS
 
 
@@ -84,17 +94,89 @@ def test_language_theme_and_server_take_effect_at_once(editor):
     editor.wait(lambda: "OvisOCR2" in editor.window.status.reader.text())
 
 
-def test_languages_of_scans_are_checked_and_kept(editor):
-    editor.press("Ctrl+,")
-    dialog = editor.dialog(SettingsDialog)
-    dialog.scan_languages.setText("Russian")
-    editor.push("Save")
-    assert dialog.isVisible()
-    dialog.scan_languages.setText("ru, en")
-    editor.push("Save")
-    editor.restart()
-    editor.press("Ctrl+,")
-    assert editor.dialog(SettingsDialog).scan_languages.text() == "ru, en"
+def test_languages_of_scans_are_chosen_by_name_and_kept(person):
+    assert language_names().keys() == set(LANGUAGES)
+    person.press("Ctrl+,")
+    person.dialog(SettingsDialog)
+    person.push("Detected")
+    person.dialog(LanguagesDialog)
+    person.press("R", "Down", "Space", "Home", "Down", "Down", "Space", "Return")  # Romanian is above Russian
+    person.dialog(SettingsDialog)
+    person.push("Save")
+    assert Preferences().models.languages == "ar,ru"
+    Preferences().store("models/languages", "RU + en-GB")  # as it could be typed
+    person.restart()
+    person.press("Ctrl+,")
+    assert person.dialog(SettingsDialog).scan_languages.text() == "Russian, English"
+
+
+def change_look(person, language, theme):
+    person.press("Ctrl+,")
+    dialog = person.dialog(SettingsDialog)
+    dialog.language.setCurrentText(language)
+    dialog.theme.setCurrentIndex(dialog.theme.findData(theme))
+    person.click(dialog.main_button)
+    person.face()
+
+
+def test_a_drop_works_after_the_look_has_changed(newcomer, letter):
+    change_look(newcomer, "English", "dark")
+    change_look(newcomer, "简体中文", "light")
+    newcomer.drop(letter)
+    assert newcomer.wait_for_batch() == "已转换 1 个文件。"
+    assert not newcomer.window.banner.isVisible()
+
+
+def test_a_dark_menu_has_an_edge(person):
+    change_look(person, "English", "dark")
+    person.press("Alt+F")
+    picture = QApplication.activePopupWidget().grab().toImage()
+    edge, inside = (picture.pixelColor(x, picture.height() // 2).lightness() for x in (0, 2))
+    assert edge - max(inside, QColor(theme.colors().window).lightness()) > 50
+    person.press("Escape")
+
+
+def test_the_question_about_a_file_in_the_way_is_all_chinese(person, letter, tmp_path):
+    (tmp_path / "letter.md").write_text("Mine")
+    change_look(person, "简体中文", "light")
+    person.drop(letter)
+    person.wait_for_state("letter.pdf")
+    person.export(tmp_path, "md")
+    box = person.dialog(QMessageBox)
+    texts = [box.text().replace(str(tmp_path / "letter.md"), ""), *(each.text() for each in box.buttons())]
+    assert set(re.findall("[A-Za-z]{2,}", " ".join(texts))) == {"Pageloom"}
+
+
+@pytest.mark.parametrize("place", ["window", "thread", "background"])
+def test_an_unhandled_exception_fails_a_test_of_the_window(person, place):
+    workspace = person.window.workspace
+    start = {
+        "window": partial(QTimer.singleShot, 0),
+        "thread": lambda work: threading.Thread(target=work).start(),
+        "background": lambda work: workspace.background.run(workspace, work, print, workspace.trouble.emit),
+    }[place]
+    start(lambda: 1 / 0)
+    with pytest.raises(AssertionError, match="ZeroDivisionError"):
+        person.wait(lambda: False)
+
+
+@pytest.mark.parametrize(
+    ("runtimes", "memory", "gpu", "words", "offered"),
+    [
+        ((), 16e9, None, "cannot run it", []),
+        (("llama",), 1e9, None, "too little free memory", ["Download OvisOCR2"]),
+        (("llama",), 16e9, 2e9, "may take minutes", ["Download OvisOCR2"]),
+        (("llama",), 16e9, 12e9, "seconds a page", ["Download Both"]),
+    ],
+)
+def test_the_models_offer_fits_the_computer(person, runtimes, memory, gpu, words, offered):
+    hardware = SimpleNamespace(
+        has=runtimes.__contains__, free_memory=lambda: memory, free_gpu_memory=lambda runtime: gpu
+    )
+    offer = person.window.library.welcome.offer
+    offer.describe(prospect(hardware))
+    assert words in offer.text.text()
+    assert [offer.download.text()] * offer.download.isVisible() == offered
 
 
 def test_the_layout_is_remembered(editor):
@@ -117,6 +199,7 @@ def test_all_that_takes_the_focus_has_a_name_and_f6_goes_round(editor):
             w for w in reachable if not QAccessible.queryAccessibleInterface(w).text(QAccessible.Text.Name)
         ] == []
     editor.wait(lambda: not editor.screen.session.is_loading)
+    editor.press("Alt+1")
     visited = set()
     for _ in range(4):
         editor.press("F6")

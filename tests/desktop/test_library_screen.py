@@ -96,7 +96,7 @@ def test_a_moved_original_is_relinked_only_to_the_same_file(editor, tmp_path, le
 
 
 def test_a_search_hit_opens_its_page_and_removal_erases_it(editor, home):
-    editor.press("Ctrl+F")
+    editor.press("Ctrl+Shift+F")
     editor.type("east fence")
     hits = editor.window.library.hits.list
     editor.wait(lambda: hits.items)
@@ -104,7 +104,7 @@ def test_a_search_hit_opens_its_page_and_removal_erases_it(editor, home):
     session, view = editor.screen.session, editor.screen.structure.pages.view
     assert editor.wait(lambda: session.block).text.startswith("We plan to repair")
     assert view.viewport().rect().contains(view.area_of(session.block).toRect())
-    editor.press("Ctrl+F", "Backspace")
+    editor.press("Ctrl+Shift+F", "Backspace")
     editor.choose("sample.pdf")
     editor.press("Del")
     editor.dialog(QMessageBox)

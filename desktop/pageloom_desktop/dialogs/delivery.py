@@ -1,19 +1,22 @@
 """The choice of formats, of how they are written, and of a folder for them."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from pageloom.export.formats import FORMATS
+from pageloom.export_options import ExportOptions
 from pageloom_desktop.dialogs import pickers
-from pageloom_desktop.services.preferences import Delivery
+from pageloom_desktop.dialogs.base import Dialog
+from pageloom_desktop.services.preferences import Delivery, DropChoice
 from pageloom_desktop.widgets.building import choice, column, configured, row
 from pageloom_desktop.widgets.plain import label
 from pageloom_desktop.words import format_names
 
 
-class DeliveryForm(QWidget):
-    def __init__(self, last: Delivery) -> None:
+class FormatsForm(QWidget):
+    def __init__(self, last: Delivery | DropChoice) -> None:
         super().__init__()
         grid, self.boxes = configured(QGridLayout(), horizontalSpacing=24), {}
         for index, (name, text) in enumerate(format_names().items()):
@@ -31,17 +34,13 @@ class DeliveryForm(QWidget):
         self._option_rows = column()
         self.add_option("docx", look, self.word_styles)
         self.add_option("pdf", self.pdf_a)
-        self.folder = pickers.PathField(self.tr("Save in"), pickers.folder, str(last.folder))
-        self.setLayout(
-            column(
-                label(self.tr("Formats"), "heading"),
-                grid,
-                label(self.tr("Options"), "heading"),
-                self._option_rows,
-                label(self.tr("Save in"), "heading"),
-                self.folder,
-            )
+        self._parts = column(
+            label(self.tr("Formats"), "heading"),
+            grid,
+            label(self.tr("Options"), "heading"),
+            self._option_rows,
         )
+        self.setLayout(self._parts)
 
     def add_option(self, name: str, *widgets: QWidget) -> None:
         """A row of them, which can be used only while that format is ticked."""
@@ -51,16 +50,39 @@ class DeliveryForm(QWidget):
             self.boxes[name].toggled.connect(widget.setEnabled)
 
     @property
+    def formats(self) -> tuple[str, ...]:
+        return tuple(name for name, box in self.boxes.items() if box.isChecked())
+
+    @property
+    def options(self) -> ExportOptions:
+        return replace(
+            self._options, word_styles=self.word_styles.currentData(), pdf_a=self.pdf_a.isChecked()
+        )
+
+
+class DeliveryForm(FormatsForm):
+    def __init__(self, last: Delivery) -> None:
+        super().__init__(last)
+        self.folder = pickers.PathField(self.tr("Save in"), pickers.folder, str(last.folder))
+        self._parts.addWidget(label(self.tr("Save in"), "heading"))
+        self._parts.addWidget(self.folder)
+
+    @property
     def problem(self) -> str:
-        if not any(box.isChecked() for box in self.boxes.values()):
+        if not self.formats:
             return self.tr("Choose at least one format.")
         return "" if self.folder.path else self.tr("Give the full path of a folder to save in.")
 
     @property
     def delivery(self) -> Delivery:
         assert self.folder.path
-        formats = tuple(name for name, box in self.boxes.items() if box.isChecked())
-        options = replace(
-            self._options, word_styles=self.word_styles.currentData(), pdf_a=self.pdf_a.isChecked()
-        )
-        return Delivery(self.folder.path, formats, options)
+        return Delivery(self.folder.path, self.formats, self.options)
+
+
+class DropFormatsDialog(Dialog):
+    def __init__(self, parent: QWidget, last: DropChoice, chosen: Callable[[DropChoice], object]) -> None:
+        super().__init__(parent)
+        self.entitle(self.tr("What a Drop Writes"), self.tr("Save"))
+        self.form = form = FormatsForm(last)
+        self.fill(form)
+        self.accepted.connect(lambda: chosen(replace(last, formats=form.formats, options=form.options)))

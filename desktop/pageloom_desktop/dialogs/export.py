@@ -1,172 +1,197 @@
-"""Exports documents of the library, one after another, in a worker."""
+"""The choice of which documents to export, which of their pages, and under which name."""
 
-from collections import deque
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from threading import Event
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QProgressBar, QWidget
 
-from pageloom.errors import InTheWayError, NothingToWriteError, PasswordError, message_of
-from pageloom.jobs.batch import conversion
-from pageloom.jobs.files.inputs import Job, kept_apart
+from pageloom.errors import PageloomError
+from pageloom.export.formats import FORMATS
+from pageloom.jobs.files.dropping import export_bases
+from pageloom.jobs.files.naming import planned_outputs
 from pageloom.jobs.outcomes import Outcome, Status
-from pageloom.jobs.request import PATIENCE, Request
-from pageloom.jobs.workers import Deferred
+from pageloom.jobs.page_ranges import PageRanges
+from pageloom.jobs.request import Clash, Request
 from pageloom.library.entry import Entry
-from pageloom.messages import Message
+from pageloom.messages import Code
+from pageloom.platform_files import usable_name
 from pageloom_desktop.dialogs.base import Dialog
 from pageloom_desktop.dialogs.delivery import DeliveryForm
-from pageloom_desktop.dialogs.originals import ask_password
+from pageloom_desktop.dialogs.exporting import Exporting, Task
+from pageloom_desktop.dialogs.originals import ask_to_unprotect
 from pageloom_desktop.services.workspace import Workspace
-from pageloom_desktop.widgets.building import configured, confirm
+from pageloom_desktop.widgets.building import choice, configured
 from pageloom_desktop.widgets.plain import label
 from pageloom_desktop.words import sentence
 
 _ONE_WORKBOOK = "export/one_workbook"
-_MOST_LISTED = 6  # files in the way
+_NOT_IN_NAMES = re.compile(r'[/\\:*?"<>|\x00-\x1f]|^\.*$')  # on some system
+_LONGEST_RANGES = 40  # characters in a name
 
 
 class ExportDialog(Dialog):
     exported = Signal(object)  # the outcomes
 
-    def __init__(self, parent: QWidget, workspace: Workspace, entries: Sequence[Entry]) -> None:
+    def __init__(
+        self, parent: QWidget, workspace: Workspace, chosen: Sequence[Entry], everything: Sequence[Entry] = ()
+    ) -> None:
+        """`everything` is offered besides the `chosen`, if it is more."""
         super().__init__(parent)
         self.entitle(self.tr("Export"), self.tr("Export"))
-        self._workspace, self._entries = workspace, entries
-        self._waiting: deque[tuple[Entry, Job]] = deque()
-        self._blocked: list[tuple[Entry, Job, Message]] = []
-        self._outcomes: list[Outcome] = []
-        self._request, self._cancel = Request(), Event()
+        self._workspace, self._scopes = workspace, {"chosen": chosen, "all": everything}
+        self._exporting: Exporting | None = None
         self.form = DeliveryForm(workspace.preferences.delivery())
         self.one_workbook = configured(
             QCheckBox(self.tr("Gather the tables of all in one workbook")),
             checked=bool(workspace.preferences.text(_ONE_WORKBOOK)),
         )
         self.form.add_option("xlsx", self.one_workbook)
-        self.one_workbook.setVisible(len(entries) > 1)
-        self.setTabOrder(self.form.pdf_a, self.one_workbook)
-        self._workbook: Path | None = None  # while it is still to be written
         self._progress = configured(
             QProgressBar(textVisible=False), visible=False, accessibleName=self.tr("Progress")
         )
-        what = entries[0].name if len(entries) == 1 else self.tr("%n document(s)", "", len(entries))
-        self.fill(
-            label(what, "title", True),
-            label(self.tr("Every format includes your corrections."), "muted"),
-            self.form,
-            self._progress,
+        self._title = label(role="title", wraps=True)
+        self._make_fields(chosen, everything)
+        corrected = label(self.tr("Every format includes your corrections."), "muted")
+        self.fill(self._title, corrected, self._fields, self.form, self._progress)
+        self.setTabOrder(self.form.pdf_a, self.one_workbook)
+        for signal in (
+            self.scope.currentIndexChanged,
+            self.one_workbook.toggled,
+            self.form.boxes["xlsx"].toggled,
+        ):
+            signal.connect(self._refresh)
+        self.pages.textChanged.connect(self._refresh)
+        self._refresh()
+
+    def _make_fields(self, chosen: Sequence[Entry], everything: Sequence[Entry]) -> None:
+        scopes = {
+            "chosen": self.tr("The %n selected", "", len(chosen)),
+            "all": self.tr("All %n in the list", "", len(everything)),
+        }
+        self.scope = choice(self.tr("Documents"), scopes, "chosen")
+        self.name = configured(QLineEdit(), accessibleName=self.tr("File name"))
+        self.pages = configured(
+            QLineEdit(placeholderText=self.tr("All. Or give pages, such as 1-5, 9")),
+            accessibleName=self.tr("Pages"),
         )
+        self._rows = QFormLayout(horizontalSpacing=16)
+        self._rows.setContentsMargins(0, 0, 0, 0)
+        self._fields = configured(QWidget(), layout=self._rows)
+        for field in (self.scope, self.name, self.pages):
+            self._rows.addRow(field.accessibleName(), field)
+        self._rows.setRowVisible(self.scope, len(everything) > len(chosen))
+
+    @property
+    def _entries(self) -> Sequence[Entry]:
+        return self._scopes[self.scope.currentData()]
+
+    @property
+    def _gathers(self) -> bool:
+        return (
+            len(self._entries) > 1 and self.one_workbook.isChecked() and self.form.boxes["xlsx"].isChecked()
+        )
+
+    @property
+    def _ending(self) -> str:
+        """So that some pages do not pass for the whole."""
+        pages = re.sub(r"\s", "", self.pages.text())[:_LONGEST_RANGES]
+        return f"-pages-{pages}" * bool(pages)
+
+    def _refresh(self) -> None:
+        entries = self._entries
+        is_single = len(entries) == 1
+        self._title.setText(entries[0].name if is_single else self.tr("%n document(s)", "", len(entries)))
+        self.one_workbook.setVisible(not is_single)
+        self.name.setEnabled(is_single or self._gathers)
+        if not self.name.isEnabled():
+            self.name.setText("")
+        elif not self.name.isModified():
+            self.name.setText((entries[0].place.name if is_single else self.tr("All tables")) + self._ending)
+        self.name.setPlaceholderText(
+            "" if self.name.isEnabled() else self.tr("Each is named after its original")
+        )
+
+    @property
+    def _stem(self) -> str:
+        """Without the suffix of a chosen format, which people tend to type."""
+        name = self.name.text().strip()
+        if not self.name.isModified():
+            return name
+        suffixes = (FORMATS[each].suffix for each in self.form.formats)
+        return next((name[: -len(suffix)] for suffix in suffixes if name.lower().endswith(suffix)), name)
+
+    def _ranges(self) -> PageRanges:
+        ranges = PageRanges.of(self.pages.text().strip() or None)
+        if len(self._entries) == 1 and self.pages.text().strip():
+            ranges.select(self._workspace.entries.last_page(self._entries[0]))
+        return ranges
+
+    def _problem(self) -> str:
+        try:
+            self._ranges()
+        except PageloomError as error:
+            self.pages.setFocus()
+            return sentence(error)
+        if self.name.isEnabled() and self.name.isModified() and _NOT_IN_NAMES.search(self._stem):
+            self.name.setFocus()
+            return self.tr('Give a file name, without any of / \\ : * ? " < > |')
+        return self.form.problem
 
     def accept(self) -> None:
-        if self.object_to(self.form.problem) or not self.form.isEnabled():
+        if not self.form.isEnabled() or self.object_to(self._problem()):
             return
-        delivery, is_single = self.form.delivery, len(self._entries) == 1
-        self._workspace.preferences.set_delivery(delivery)
-        jobs = (
-            Job.for_entry(e, delivery.folder, Path(e.place.name) if is_single else None)
-            for e in self._entries
-        )
-        self._waiting.extend(zip(self._entries, kept_apart(list(jobs)), strict=True))
-        formats = delivery.formats
-        if not is_single:
-            self._workspace.preferences.store(_ONE_WORKBOOK, "yes" * self.one_workbook.isChecked())
-            if self.one_workbook.isChecked() and "xlsx" in formats:
-                self._workbook = delivery.folder / (self.tr("All tables") + ".xlsx")
-                formats = tuple(name for name in formats if name != "xlsx")
-        self._request = Request(
-            formats=formats, reads=False, options=delivery.options, gathers=bool(self._workbook)
-        )
-        self.form.setEnabled(False)
-        self.main_button.setEnabled(False)
-        self._progress.setRange(0, 0 if is_single else len(self._entries))
+        preferences = self._workspace.preferences
+        preferences.set_delivery(self.form.delivery)
+        if len(self._entries) > 1:
+            preferences.store(_ONE_WORKBOOK, "yes" * self.one_workbook.isChecked())
+        if protected := [entry for entry in self._entries if any(map(entry.withholds, self.form.formats))]:
+            ask_to_unprotect(self, self._workspace, protected, self._start, self._start)
+        else:
+            self._start()
+
+    def _start(self) -> None:
+        folder = self.form.delivery.folder
+        entries = list(filter(None, (self._workspace.entries.find(entry.id) for entry in self._entries)))
+        named = folder / usable_name(Path(self._stem))
+        if len(self._entries) == 1:
+            bases = [named] * len(entries)
+        else:
+            bases = [
+                b.with_name(b.name + self._ending) for b in export_bases(self._workspace.db, entries, folder)
+            ]
+        tasks = list(map(self._task, entries, bases))
+        workbook = named.with_name(named.name + FORMATS["xlsx"].suffix) if self._gathers else None
+        for part in (self._fields, self.form, self.main_button):
+            part.setEnabled(False)
+        self._progress.setRange(0, len(tasks) if len(tasks) > 1 else 0)
         self._progress.show()
-        self._next()
+        self._exporting = Exporting(self, self._workspace, tasks, workbook)
+        self._exporting.progressed.connect(self._progress.setValue)
+        self._exporting.ended.connect(self._end)
+        self._exporting.advance()
+
+    def _task(self, entry: Entry, base: Path) -> Task:
+        delivery = self.form.delivery
+        allowed = [name for name in delivery.formats if not entry.withholds(name)]
+        gathers = self._gathers and "xlsx" in allowed
+        formats = [name for name in allowed if not (gathers and name == "xlsx")]
+        outputs = tuple(planned_outputs(entry.path, base, formats, delivery.options))
+        task = Task(entry, None)
+        if len(allowed) < len(delivery.formats):
+            task.outcome = Outcome(entry.path, Status.SKIPPED).noting_formats(Code.WITHHELD())
+        if allowed:
+            request = Request(formats=(), reads=False, gathers=gathers, outputs=outputs, clash=Clash.ASK)
+            task.request = replace(request, pages=self._ranges(), options=delivery.options)
+        return task
+
+    def _end(self, outcomes: list[Outcome]) -> None:
+        super().accept()
+        self.exported.emit(outcomes)
 
     def reject(self) -> None:
-        self._cancel.set()
-        self._waiting.clear()
+        if self._exporting:
+            self._exporting.stop()
         super().reject()
-
-    def _next(self) -> None:
-        self._progress.setValue(len(self._outcomes))
-        if self._waiting:
-            entry, job = self._waiting[0]
-            request = replace(self._request, password=self._workspace.queue.passwords.get(entry.id))
-            self._cancel = self._workspace.worker.send(
-                self, conversion(job, request), self._record, self._failed, patience=PATIENCE
-            )
-        elif self._blocked:
-            self._ask_to_replace([reason for *_, reason in self._blocked], self._replace, self._leave_blocked)
-        elif self._workbook and self.isVisible():
-            self._gather(self._workbook, overwrite=False)
-        elif self.isVisible():
-            self.exported.emit(self._outcomes)
-            super().accept()
-
-    def _ask_to_replace(
-        self, reasons: Sequence[Message], agreed: Callable[[], object], refused: Callable[[], object]
-    ) -> None:
-        listed = "\n".join(map(sentence, reasons[:_MOST_LISTED])) + "\n…" * (len(reasons) > _MOST_LISTED)
-        question = self.tr("Some files are in the way. Replace them?")
-        confirm(self, f"{question}\n\n{listed}", self.tr("Replace"), agreed, refused)
-
-    def _gather(self, path: Path, overwrite: bool) -> None:
-        def ended(outcomes: list[Outcome]) -> None:
-            self._outcomes, self._workbook = outcomes, None
-            self._next()
-
-        def written(workbook: Path) -> None:
-            ended([replace(o, outputs=(*o.outputs, workbook)) if o.contents else o for o in self._outcomes])
-
-        def failed(error: Exception) -> None:
-            give_up = partial(ended, [*self._outcomes, Outcome(path, Status.FAILED, message_of(error))])
-            if isinstance(error, InTheWayError):
-                self._ask_to_replace([error.message], partial(self._gather, path, overwrite=True), give_up)
-            elif isinstance(error, NothingToWriteError):
-                ended([outcome.noting_formats(error.message) for outcome in self._outcomes])
-            else:
-                give_up()
-
-        places = {entry.path: index for index, entry in enumerate(self._entries)}
-        in_order = sorted(self._outcomes, key=lambda outcome: places.get(outcome.source, len(places)))
-        work = partial(Deferred("pageloom.jobs.gathering.gather"), in_order, path, overwrite)
-        self._cancel = self._workspace.worker.send(self, work, written, failed, patience=PATIENCE)
-
-    def _record(self, outcome: Outcome) -> None:
-        if self._waiting:
-            self._waiting.popleft()
-            self._outcomes.append(outcome)
-            self._next()
-
-    def _failed(self, error: Exception) -> None:
-        if not self._waiting:
-            return
-        entry = self._waiting[0][0]
-        give_up = partial(self._record, Outcome(entry.path, Status.FAILED, message_of(error)))
-        if isinstance(error, PasswordError):
-            was_wrong = entry.id in self._workspace.queue.passwords
-            ask_password(self, entry, partial(self._unlock, entry.id), was_wrong).rejected.connect(give_up)
-        elif isinstance(error, InTheWayError):
-            self._blocked.append((*self._waiting.popleft(), error.message))
-            self._next()
-        else:
-            give_up()
-
-    def _unlock(self, entry: int, password: str) -> None:
-        self._workspace.queue.unlock(entry, password)
-        self._next()
-
-    def _replace(self) -> None:
-        self._request = replace(self._request, overwrite=True)
-        self._waiting.extend((entry, job) for entry, job, _ in self._blocked)
-        self._blocked.clear()
-        self._next()
-
-    def _leave_blocked(self) -> None:
-        self._outcomes += [Outcome(entry.path, Status.FAILED, reason) for entry, _, reason in self._blocked]
-        self._blocked.clear()
-        self._next()

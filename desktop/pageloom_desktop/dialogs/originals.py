@@ -1,19 +1,20 @@
 """Getting at a document's original: its password, and its new place."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from pageloom.library.database import writing
 from pageloom.library.entry import Entry, State
 from pageloom.sources.files import file_hash
 from pageloom_desktop.dialogs import pickers
 from pageloom_desktop.dialogs.base import Dialog
 from pageloom_desktop.services.workspace import Workspace
-from pageloom_desktop.widgets.building import configured
-from pageloom_desktop.widgets.plain import label
+from pageloom_desktop.widgets.building import configured, confirm
+from pageloom_desktop.widgets.plain import label, listing
 
 
 class PasswordDialog(Dialog):
@@ -43,6 +44,36 @@ def ask_password(
     dialog.accepted.connect(lambda: given(dialog.field.text()))
     dialog.open()
     return dialog
+
+
+def ask_to_unprotect(
+    parent: QWidget,
+    workspace: Workspace,
+    entries: Sequence[Entry],
+    agreed: Callable[[], object],
+    refused: Callable[[], object] = lambda: None,
+) -> None:
+    """A yes holds for these documents from now on."""
+
+    def allow() -> None:
+        with writing(workspace.db):
+            for entry in entries:
+                workspace.entries.allow_unprotected(entry.id)
+        agreed()
+
+    question = QCoreApplication.translate(
+        "Originals",
+        "These originals are protected by a password. A Word, Excel or other copy is not: "
+        "anyone who gets it can read and change it. Write such copies?",
+    )
+    confirm(
+        parent,
+        f"{question}\n\n{listing([entry.name for entry in entries])}",
+        QCoreApplication.translate("Originals", "Write Unprotected"),
+        allow,
+        refused,
+        QCoreApplication.translate("Originals", "Do Not Write Them"),
+    )
 
 
 def relink(parent: QWidget, workspace: Workspace, entry: Entry) -> None:

@@ -2,17 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from pageloom.document.model.tree import printable
 from pageloom.errors import PageloomError
-from pageloom.export.formats import output_paths
 from pageloom.jobs.batch import write_report
 from pageloom.jobs.outcomes import REPORT_NAME, Outcome, Status
-from pageloom.library.entry import Entry, State
+from pageloom.library.entry import Entry, OutputState, State
 from pageloom.messages import Code
 from pageloom_desktop.dialogs import pickers
 from pageloom_desktop.dialogs.base import Dialog
@@ -22,21 +20,23 @@ from pageloom_desktop.widgets.plain import label
 from pageloom_desktop.widgets.two_lines import Lines, TwoLineList
 from pageloom_desktop.words import sentence, status_name
 
+_NOTES = {OutputState.EMPTY: Code.NO_WORKBOOK, OutputState.WITHHELD: Code.WITHHELD}
+
 
 def outcome_of(entry: Entry, latest: Outcome | None) -> Outcome:
-    """`latest` knows which formats there was something to write in."""
+    """`latest` knows what else there was to say of the files."""
     if entry.queue.state not in (State.DONE, State.FAILED, State.LOCKED):
         return Outcome(entry.path, Status.SKIPPED, Code.UNFINISHED())
     status = (
         Status.FAILED if entry.queue.error else Status.WITH_FINDINGS if entry.findings else Status.CONVERTED
     )
-    export = entry.auto_export
-    outputs = output_paths(export.base, export.formats) if export and entry.queue.state is State.DONE else ()
+    outputs = tuple(output.path for output in entry.outputs if output.state is OutputState.WRITTEN)
     findings = {"findings": entry.findings} if entry.findings else {}
-    outcome = Outcome(entry.path, status, entry.queue.error, entry.page_count, findings, tuple(outputs))
-    return (
-        replace(outcome, outputs=latest.outputs).noting_formats(*latest.format_notes) if latest else outcome
-    )
+    outcome = Outcome(entry.path, status, entry.queue.error, entry.page_count, findings, outputs)
+    states = {output.state for output in entry.outputs}
+    notes = [note() for state, note in _NOTES.items() if state in states]
+    notes += [note for note in (latest.format_notes if latest else ()) if note.code not in _NOTES.values()]
+    return outcome.noting_formats(*notes)
 
 
 class ReportDialog(Dialog):

@@ -1,19 +1,19 @@
 """The settings."""
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
 
-from pageloom.errors import UsageError
 from pageloom.inference.addresses import is_address
 from pageloom.inference.files import store
 from pageloom.inference.roles import SUMMARY
 from pageloom.jobs.request import CHOICES, Models
 from pageloom_desktop.dialogs import pickers
 from pageloom_desktop.dialogs.base import Dialog
+from pageloom_desktop.dialogs.languages import LanguagesButton
 from pageloom_desktop.services.language import LANGUAGES
 from pageloom_desktop.services.workspace import Workspace
 from pageloom_desktop.widgets.building import choice, configured
 from pageloom_desktop.widgets.plain import label
-from pageloom_desktop.words import decimal_mark_names, sentence
+from pageloom_desktop.words import decimal_mark_names
 
 _DEMANDS = (
     ("reader", "ovis", "ocr_model", "ovis"),
@@ -59,10 +59,7 @@ class SettingsDialog(Dialog):
             )
         }
         self.scan_languages = configured(
-            QLineEdit(
-                models.languages or "", placeholderText=self.tr("Detected. Or give codes, such as ru, en")
-            ),
-            accessibleName=self.tr("Languages of scans"),
+            LanguagesButton(models.languages), accessibleName=self.tr("Languages of scans")
         )
         self._form.addRow(self.scan_languages.accessibleName(), self.scan_languages)
         marks = {"auto": self.tr("Ask me")} | decimal_mark_names()
@@ -114,12 +111,7 @@ class SettingsDialog(Dialog):
                 self.object_to(self.tr("That model is not installed. Get it under Edit > Models first."))
                 self.choices[option].setFocus()
                 return
-        try:
-            models = Models(**values, languages=self.scan_languages.text().strip() or None)
-        except UsageError as error:
-            self.object_to(sentence(error))
-            self.scan_languages.setFocus()
-            return
+        models = Models(**values, languages=self.scan_languages.languages)
         workspace, preferences = self._workspace, self._workspace.preferences
         mark = self.decimal_mark.currentData()
         look = self.language.currentData(), self.theme.currentData()

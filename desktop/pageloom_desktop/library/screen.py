@@ -13,8 +13,13 @@ from pageloom.jobs.outdated import why_outdated
 from pageloom.library.entry import Entry, State
 from pageloom_desktop.dialogs import originals
 from pageloom_desktop.library.adding import Adding
+from pageloom_desktop.library.drop_options import DropOptions
+from pageloom_desktop.library.file_actions import FileActions
+from pageloom_desktop.library.filters import Filters
 from pageloom_desktop.library.hits import Hits
 from pageloom_desktop.library.model import LibraryModel
+from pageloom_desktop.library.standing import Standing
+from pageloom_desktop.library.summary import BatchSummary
 from pageloom_desktop.library.table import LibraryTable
 from pageloom_desktop.library.welcome import Welcome
 from pageloom_desktop.services.workspace import Workspace
@@ -28,6 +33,7 @@ from pageloom_desktop.widgets.building import (
     confirm,
     fill_menu,
     frame,
+    row,
     rule,
     toolbar,
     within,
@@ -40,6 +46,7 @@ _ACTIVE = (State.QUEUED, State.READING)
 
 class LibraryScreen(QStackedWidget):
     opening = Signal(int)
+    reviewing = Signal(int)
     selection_changed = Signal()
 
     def __init__(
@@ -50,6 +57,9 @@ class LibraryScreen(QStackedWidget):
         self.model = LibraryModel(self, workspace)
         self.table, self.hits = LibraryTable(self.model), Hits(workspace)
         self._make_actions()
+        self.files = FileActions(self, workspace, self.model.files, lambda: self.table.chosen)
+        self.filters, self.options = Filters(self.model), DropOptions(workspace, is_roomy=False)
+        self.summary = BatchSummary(workspace, self.model, self.files)
         self.search = configured(
             QLineEdit(placeholderText=self.tr("Search names and text"), clearButtonEnabled=True),
             maximumWidth=320,
@@ -83,7 +93,13 @@ class LibraryScreen(QStackedWidget):
         self.offer, self._offered = Banner(), 0
         self.welcome = Welcome(workspace, adding.files, adding.folder, adding.sample, get_models)
         self.addWidget(self.welcome)
-        self.addWidget(frame(column(bar, rule(), self.offer, self._lists, spacing=0, grows=self._lists)))
+        strip = row(self.options, STRETCH, self.filters)
+        strip.setContentsMargins(14, 5, 8, 5)
+        parts = (bar, rule(), strip, rule(), self.summary, self.offer, self._lists)
+        self.addWidget(frame(column(*parts, spacing=0, grows=self._lists)))
+        self.table.link_clicked.connect(self.files.follow)
+        self.summary.look_wanted.connect(self._look_at)
+        self.summary.failures_wanted.connect(partial(self.filters.choose, Standing.FAILED))
         self.search.textChanged.connect(self._look_for)
         self.search.returnPressed.connect(
             lambda: (self.hits.list if self.hits.list.items else self.table).setFocus()
@@ -92,11 +108,15 @@ class LibraryScreen(QStackedWidget):
         self.table.customContextMenuRequested.connect(self._show_menu)
         for signal in (
             self.model.modelReset,
-            self.model.dataChanged,
+            self.model.entry_changed,
+            self.model.files.changed,
             self.table.selectionModel().selectionChanged,
         ):
             signal.connect(self._refresh)
+        for signal in (self.model.modelReset, self.model.entry_changed):
+            signal.connect(self.summary.refresh)
         workspace.filing.listed.connect(self._look_for)
+        self.summary.refresh()
         self._refresh()
 
     def _make_actions(self) -> None:
@@ -164,6 +184,7 @@ class LibraryScreen(QStackedWidget):
         again = self.read_again.menuAction()
         return [
             self.open,
+            *self.files.menu_actions,
             None,
             self.pause,
             self.resume,
@@ -193,11 +214,14 @@ class LibraryScreen(QStackedWidget):
         self._queue.read_again(self.table.chosen, reader)
 
     def _refresh(self) -> None:
-        chosen, everything = self.table.chosen, self.model.everything
-        self.setCurrentIndex(bool(everything))
+        chosen, count = self.table.chosen, self.model.count
+        waiting = sum(map(count, _ACTIVE))
+        self.setCurrentIndex(bool(count()))
+        self.filters.refresh()
+        self.files.refresh(chosen)
         self.open.setEnabled(len(chosen) == 1)
-        self.pause.setEnabled(bool(self._in(*_ACTIVE, or_all=True)))
-        self.resume.setEnabled(bool(self._in(State.PAUSED, or_all=True)))
+        self.pause.setEnabled(bool(waiting))
+        self.resume.setEnabled(bool(count(State.PAUSED)))
         self.cancel.setEnabled(any(map(can_cancel, chosen)))
         self.retry.setEnabled(bool(self._to_retry()))
         self.remove.setEnabled(bool(chosen))
@@ -206,16 +230,27 @@ class LibraryScreen(QStackedWidget):
         is_done = len(chosen) == 1 and chosen[0].queue.state is State.DONE
         self.bring_back.setEnabled(is_done and len(self._workspace.entries.readings(chosen[0].id)) > 1)
         self._offer_to_update()
-        waiting = sum(entry.queue.state in _ACTIVE for entry in everything)
-        self._tally.setText(
-            self.tr("%n to go", "", waiting) if waiting else self.tr("%n document(s)", "", len(everything))
-        )
+        self._tally.setText(self.tr("%n to go", "", waiting) * bool(waiting))
         self.selection_changed.emit()
 
     def _look_for(self) -> None:
         self.model.keep_named(self.search.text())
         self.hits.look_for(self.search.text())
-        self.table.setHidden(bool(self.search.text()) and not self.model.entries)
+        self.table.setHidden(bool(self.search.text()) and not self.model.rows)
+
+    def show_added(self, entries: list[int]) -> None:
+        """Of many, none is selected, so that Pause and Export mean them all."""
+        if entries:
+            self.filters.choose(None)
+            self.table.select(entries[:1])
+        if len(entries) > 1:
+            self.table.clearSelection()
+
+    def _look_at(self, entry: Entry) -> None:
+        if entry.queue.state is State.LOCKED:
+            originals.ask_password(self, entry, partial(self._queue.unlock, entry.id))
+        else:
+            self.reviewing.emit(entry.id)
 
     def _open(self) -> None:
         for entry in self.table.chosen[:1]:
@@ -242,4 +277,4 @@ class LibraryScreen(QStackedWidget):
 
     @property
     def panes(self) -> list[QWidget]:
-        return [self.table, self.search, self.hits.list]
+        return [self.table, self.search, self.options, self.filters, self.hits.list]

@@ -1,97 +1,116 @@
 """The view of the library's entries."""
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
+from itertools import groupby
 
-from pageloom.library.entry import Entry, State
-from pageloom_desktop.library.model import Column, LibraryModel
-from pageloom_desktop.widgets import theme
-from pageloom_desktop.widgets.two_lines import Index, paint_row_background, paint_tag
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTreeView
 
+from pageloom.library.entry import Entry
+from pageloom_desktop.library.files import Link
+from pageloom_desktop.library.model import Column, Folder, LibraryModel
+from pageloom_desktop.library.painting import RowDelegate, link_areas, paint_folder
+from pageloom_desktop.widgets.two_lines import Index
 
-class _Delegate(QStyledItemDelegate):
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(80, 2 * option.fontMetrics.height() + 18)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model, colors, column = index.model(), theme.colors(), index.column()
-        assert isinstance(model, LibraryModel)
-        entry = model.entries[index.row()]
-        paint_row_background(painter, option)
-        painter.fillRect(option.rect.adjusted(0, option.rect.height() - 1, 0, 0), QColor(colors.hover))
-        area, detail = (
-            option.rect.adjusted(14 if column == Column.NAME else 6, 8, -10, -8),
-            model.detail(entry, column),
-        )
-        upper = QRect(area.topLeft(), QSize(area.width(), area.height() // 2)) if detail else area
-        if column == Column.STATUS:
-            taken = paint_tag(painter, upper, *model.status(entry), at_left=True)
-            if (
-                entry.queue.pending
-                and entry.page_count
-                and entry.queue.state in (State.READING, State.PAUSED)
-            ):
-                self._paint_progress(painter, upper.adjusted(taken + 2, 0, -10, 0), entry)
-        else:
-            font = QFont(option.font)
-            font.setWeight(QFont.Weight.DemiBold if column == Column.NAME else QFont.Weight.Normal)
-            self._paint_text(painter, upper, index.data(), font, colors.text, column)
-        self._paint_text(
-            painter, upper.translated(0, upper.height() + 1), detail, option.font, colors.muted, column
-        )
-
-    def _paint_text(
-        self, painter: QPainter, area: QRect, text: str, font: QFont, color: str, column: int
-    ) -> None:
-        painter.setFont(font)
-        painter.setPen(QColor(color))
-        mode = Qt.TextElideMode.ElideMiddle if column == Column.NAME else Qt.TextElideMode.ElideRight
-        flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
-        painter.drawText(area, flags, painter.fontMetrics().elidedText(text, mode, area.width()))
-
-    def _paint_progress(self, painter: QPainter, area: QRect, entry: Entry) -> None:
-        colors, bar = theme.colors(), QRect(area.left(), area.center().y() - 1, area.width(), 5)
-        painter.fillRect(bar, QColor(colors.line))
-        bar.setWidth(bar.width() * entry.queue.pages_done // entry.page_count)
-        painter.fillRect(bar, QColor(colors.accent if entry.queue.state is State.READING else colors.muted))
+_WIDTHS = {Column.STATUS: 330, Column.FILES: 310, Column.ADDED: 140, Column.PAGES: 70, Column.FINDINGS: 84}
 
 
 class LibraryTable(QTreeView):
+    link_clicked = Signal(object, object)  # the entry and the link
+
     def __init__(self, model: LibraryModel) -> None:
-        super().__init__(rootIsDecorated=False, uniformRowHeights=True, allColumnsShowFocus=False)
+        super().__init__(rootIsDecorated=False, allColumnsShowFocus=False)
         self._model, self._remembered = model, list[int]()
+        self._current: int | None = None
+        self._pressed: tuple[int, Link] | None = None
         self.setAccessibleName(self.tr("Documents"))
         self.setModel(model)
-        self.setItemDelegate(_Delegate(self))
+        self.setItemDelegate(RowDelegate(self))
+        self.setMouseTracking(True)
         self.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header = self.header()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(Column.NAME, QHeaderView.ResizeMode.Stretch)
-        header.resizeSection(Column.STATUS, 420)
+        for column, width in _WIDTHS.items():
+            header.resizeSection(column, width)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         self.setSortingEnabled(True)
         model.modelAboutToBeReset.connect(self._remember)
-        model.modelReset.connect(lambda: self.select(self._remembered, scroll=False))
+        model.modelReset.connect(self._restore)
+        model.files.changed.connect(self.viewport().update)
 
     @property
     def chosen(self) -> list[Entry]:
         spans = self.selectionModel().selection().toList()
-        return [
-            self._model.entries[row]
+        rows = (
+            self._model.rows[row]
             for row in sorted({r for s in spans for r in range(s.top(), s.bottom() + 1)})
-        ]
+        )
+        return [row for row in rows if isinstance(row, Entry)]
 
     def _remember(self) -> None:
         self._remembered = [entry.id for entry in self.chosen]
+        current = self._model.at(self.currentIndex())
+        self._current = current.id if isinstance(current, Entry) else None
+
+    def _restore(self) -> None:
+        if (index := self._model.index_of(self._current)).isValid():
+            self.setAutoScroll(False)
+            self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.NoUpdate)
+            self.setAutoScroll(True)
+        self.select(self._remembered, scroll=False)
 
     def select(self, entries: list[int], scroll: bool = True) -> None:
-        wanted, selection = set(entries), QItemSelection()
-        rows = [row for row, entry in enumerate(self._model.entries) if entry.id in wanted]
-        for row in rows:
-            selection.select(self._model.index(row, 0), self._model.index(row, len(Column) - 1))
+        model, selection = self._model, QItemSelection()
+        rows = sorted(model.row_of[entry] for entry in entries if entry in model.row_of)
+        for _, pairs in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]):
+            run = [row for _, row in pairs]
+            selection.select(model.index(run[0], 0), model.index(run[-1], len(Column) - 1))
         if rows and scroll:
-            self.setCurrentIndex(self._model.index(rows[0], 0))
+            self.scrollTo(model.index(max(rows[0] - 1, 0), 0))  # which may be its folder
+            self.setCurrentIndex(model.index(rows[0], 0))
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def drawRow(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if isinstance(folder := self._model.at(index), Folder):
+            paint_folder(painter, option, folder)
+        else:
+            super().drawRow(painter, option, index)
+
+    def _link_at(self, point: QPoint) -> tuple[int, Link] | None:
+        index = self.indexAt(point)
+        if index.column() != Column.FILES or not isinstance(entry := self._model.at(index), Entry):
+            return None
+        areas = link_areas(self.font(), self.visualRect(index), self._model.files.links(entry))
+        return next(((entry.id, link) for link, area in areas if area.contains(point)), None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_link = self._link_at(event.position().toPoint())
+        self.viewport().setCursor(
+            Qt.CursorShape.PointingHandCursor if is_link else Qt.CursorShape.ArrowCursor
+        )
+        super().mouseMoveEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point, is_left = event.position().toPoint(), event.button() == Qt.MouseButton.LeftButton
+        self._pressed = self._link_at(point) if is_left else None
+        if isinstance(folder := self._model.at(self.indexAt(point)), Folder):
+            adds = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+            self.select([*folder.entries, *(entry.id for entry in self.chosen if adds)], scroll=False)
+        elif not self._pressed:
+            super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed = self._pressed, None
+        if pressed is None:
+            super().mouseReleaseEvent(event)
+        elif pressed == self._link_at(event.position().toPoint()):
+            self.link_clicked.emit(self._model.find(pressed[0]), pressed[1])
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """On a link or a folder, the first click has done all."""
+        point = event.position().toPoint()
+        if not (self._link_at(point) or isinstance(self._model.at(self.indexAt(point)), Folder)):
+            super().mouseDoubleClickEvent(event)

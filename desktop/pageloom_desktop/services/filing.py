@@ -56,7 +56,7 @@ class Filing(QObject):
 
     def add(
         self,
-        find_jobs: Callable[[], Sequence[Job]],
+        find_jobs: Callable[[Database], Sequence[Job]],
         formats: Sequence[str] = (),
         done: Callable[[Intake], object] = lambda intake: None,
         only_new: bool = False,
@@ -67,7 +67,7 @@ class Filing(QObject):
             self.passed_over |= {outcome.source: outcome for outcome in intake.passed_over}
             done(intake)
 
-        self._in_background(lambda db: enqueue(Entries(db), find_jobs(), formats, only_new, options), added)
+        self._in_background(lambda db: enqueue(Entries(db), find_jobs(db), formats, only_new, options), added)
 
     def remove(self, entries: Sequence[int]) -> None:
         self.queue.withdraw(entries, lambda: self._in_background(lambda db: Entries(db).remove(*entries)))

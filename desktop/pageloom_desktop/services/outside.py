@@ -10,11 +10,17 @@ from PySide6.QtGui import QDesktopServices
 _SEARCH_PATH = "LD_LIBRARY_PATH"
 
 
-def show_folder(folder: Path) -> None:
-    """The installed program points that variable at its own libraries, which would break a file manager."""
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (which, unlike Path's, never raises)
+
+
+def show(path: Path) -> bool:
+    """A file or a folder, in the program that the system has for it. False if there is none."""
+    # The installed program points that variable at its own libraries, which would break the other.
     ours = os.environ.get(_SEARCH_PATH) if getattr(sys, "frozen", False) else None
     if ours:
         os.environ[_SEARCH_PATH] = os.environ.get(f"{_SEARCH_PATH}_ORIG", "")
-    QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
+    is_shown = QDesktopServices.openUrl(QUrl.fromLocalFile(path))
     if ours:
         os.environ[_SEARCH_PATH] = ours
+    return is_shown

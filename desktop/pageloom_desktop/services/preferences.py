@@ -12,6 +12,8 @@ from pageloom.export_options import DECIMAL_MARKS, USUAL_OPTIONS, WORD_STYLES, E
 from pageloom.home import home_folder
 from pageloom.jobs.request import CHOICES, Models
 
+_NO_FORMATS = "none"
+
 
 @dataclass(frozen=True)
 class Delivery:
@@ -19,6 +21,15 @@ class Delivery:
 
     folder: Path
     formats: tuple[str, ...]
+    options: ExportOptions = USUAL_OPTIONS
+
+
+@dataclass(frozen=True)
+class DropChoice:
+    """What is written of a dropped file, which may be nothing."""
+
+    formats: tuple[str, ...]
+    folder: Path | None  # None for beside its original
     options: ExportOptions = USUAL_OPTIONS
 
 
@@ -82,8 +93,18 @@ class Preferences:
         folder = Path(self.text(f"{purpose}/folder") or Path(documents) / "Pageloom")
         return Delivery(folder, formats or ("docx",), options)
 
-    def set_delivery(self, delivery: Delivery, purpose: str = "export") -> None:
-        self.store(f"{purpose}/folder", str(delivery.folder))
-        self.store(f"{purpose}/formats", " ".join(delivery.formats))
+    @property
+    def drop(self) -> DropChoice:
+        stored = self.delivery("drop")
+        formats = () if self.text("drop/formats") == _NO_FORMATS else stored.formats
+        return DropChoice(formats, stored.folder if self.text("drop/folder") else None, stored.options)
+
+    @drop.setter
+    def drop(self, choice: DropChoice) -> None:
+        self.set_delivery(choice, "drop")
+
+    def set_delivery(self, delivery: Delivery | DropChoice, purpose: str = "export") -> None:
+        self.store(f"{purpose}/folder", str(delivery.folder or ""))
+        self.store(f"{purpose}/formats", " ".join(delivery.formats) or _NO_FORMATS)
         self.store(f"{purpose}/word_styles", delivery.options.word_styles)
         self.store(f"{purpose}/pdf_a", "yes" * delivery.options.pdf_a)

@@ -39,10 +39,10 @@ class Watcher(QObject):
         self.changed.emit()
 
     def _poll(self) -> None:
-        if self._arrivals:
+        if arrivals := self._arrivals:
             delivery = self._preferences.delivery("watch")
             self._filing.add(
-                self._arrivals.poll,
+                lambda db: arrivals.poll(),
                 delivery.formats,
                 lambda intake: self._timer.start(),
                 only_new=True,

@@ -12,6 +12,7 @@ from pageloom.jobs.request import Setup
 from pageloom.jobs.workers import Deferred
 from pageloom.library.entries import Entries
 from pageloom_desktop.services.background import Background, WorkerClient
+from pageloom_desktop.services.batches import Batches
 from pageloom_desktop.services.filing import Filing
 from pageloom_desktop.services.garbage import Collector
 from pageloom_desktop.services.preferences import Preferences
@@ -34,6 +35,7 @@ class Workspace(QObject):
     setup_changed = Signal()
     look_changed = Signal()
     decimal_mark_changed = Signal()
+    drop_changed = Signal()
 
     def __init__(self, db: Database) -> None:
         super().__init__()
@@ -48,6 +50,8 @@ class Workspace(QObject):
         self.filing = Filing(self, self.entries, self.pool, self.preferences)
         self.filing.trouble.connect(self.trouble)
         self.queue = self.filing.queue
+        self.batches = Batches(self, self.entries, self.filing)
+        self.disk = Background(self)  # for looks at the user's folders
         self.watcher = Watcher(self, self.filing, self.preferences)
         self.setup: Setup | None = Setup()  # None while it is not known
         self._notices = _Notices(self)
@@ -91,6 +95,7 @@ class Workspace(QObject):
             self.pool,
             self.background,
             self._choosing,
+            self.disk,
         )
         for service in services:
             service.close()

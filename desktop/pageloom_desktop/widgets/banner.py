@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QToolButton
 
@@ -12,6 +12,8 @@ from pageloom_desktop.widgets.plain import label
 
 
 class Banner(QFrame):
+    dismissed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.message = label(wraps=True)
@@ -19,6 +21,7 @@ class Banner(QFrame):
         self.remedy_button = button("", self._take_remedy)
         dismiss = configured(QToolButton(), icon=theme.icon("cancel"), accessibleName=self.tr("Dismiss"))
         dismiss.clicked.connect(self.hide)
+        dismiss.clicked.connect(self.dismissed)
         layout = row(self.message, self.remedy_button, dismiss, grows=self.message)
         layout.setContentsMargins(14, 4, 8, 4)
         self.setLayout(layout)
@@ -35,6 +38,7 @@ class Banner(QFrame):
     ) -> None:
         """It stays until it is dismissed."""
         self._timer.stop()
+        is_news = self.isHidden() or text != self.message.text()
         self._remedy = remedy
         self.message.setText(text)
         self.remedy_button.setText(verb)
@@ -42,7 +46,8 @@ class Banner(QFrame):
         self.setProperty("role", role)
         self.style().polish(self)
         self.show()
-        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
+        if is_news:
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, text))
 
     def _take_remedy(self) -> None:
         if self._remedy:

@@ -169,9 +169,13 @@ def confirm(
     verb: str,
     agreed: Callable[[], object],
     refused: Callable[[], object] = lambda: None,
+    refusal: str = "",
 ) -> None:
+    """Its other button cancels, unless a `refusal` is given for it."""
     box = message_box(parent, question, QMessageBox.Icon.Question)
     yes = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    no = box.addButton(QMessageBox.StandardButton.Cancel)
+    no.setText(refusal or no.text())
+    box.setDefaultButton(no)
     box.finished.connect(lambda: agreed() if box.clickedButton() is yes else refused())
     box.open()

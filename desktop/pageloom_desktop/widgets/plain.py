@@ -1,10 +1,13 @@
 """Widgets that show any text as text. Left alone, Qt would take some of it for HTML or a mnemonic."""
 
 import html
+from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
+
+_MOST_LISTED = 6  # lines
 
 
 def label(text: str = "", role: str = "", wraps: bool = False) -> QLabel:
@@ -42,6 +45,11 @@ def menu_text(text: str, longest: int = 80) -> str:
 def shortened(text: str, longest: int) -> str:
     line = " ".join(text[: 2 * longest].split())
     return line if len(line) <= longest else line[:longest] + "…"
+
+
+def listing(lines: Sequence[str]) -> str:
+    """The first few, for a message."""
+    return "\n".join(lines[:_MOST_LISTED]) + "\n…" * (len(lines) > _MOST_LISTED)
 
 
 def message_box(

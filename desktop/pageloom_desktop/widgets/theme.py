@@ -27,15 +27,16 @@ class Colors:
     warning: str
     warning_fill: str
     bad: str
+    edge: str  # of what floats over the window
 
 
 LIGHT = Colors(
     "#f5f6f8", "#ffffff", "#dfe2e8", "#1b1f27", "#5d6675", "#d3d7df", "#e9ecf2",
-    "#3451c6", "#ffffff", "#dde4fb", "#1a7f4b", "#a15c00", "#fdf1d8", "#c0362c",
+    "#3451c6", "#ffffff", "#dde4fb", "#1a7f4b", "#a15c00", "#fdf1d8", "#c0362c", "#8d95a3",
 )  # fmt: skip
 DARK = Colors(
     "#202329", "#181a1f", "#101216", "#e6e8ec", "#9aa3b2", "#393e48", "#2d313a",
-    "#8ba2ff", "#10142a", "#2e3a63", "#5fcf95", "#f0b454", "#3d3118", "#ff8a80",
+    "#8ba2ff", "#10142a", "#2e3a63", "#5fcf95", "#f0b454", "#3d3118", "#ff8a80", "#6b7382",
 )  # fmt: skip
 
 _STYLE = """
@@ -52,9 +53,11 @@ QPushButton:default, [role="primary"] {{ background: {accent}; color: {on_accent
 QPushButton[role="primary"]:hover {{ background: {accent}; }}
 QPushButton:default:focus, QPushButton[role="primary"]:focus {{ border: 1px solid {text}; }}
 QPushButton:disabled {{ background: {window}; color: {muted}; border-color: {line}; }}
+QPushButton[role="field"] {{ text-align: left; padding: 4px 8px; }}
 QLineEdit {{ background: {surface}; border: 1px solid {line}; border-radius: 5px; padding: 4px 6px; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QComboBox {{ background: {surface}; border: 1px solid {line}; border-radius: 5px; padding: 4px 8px; }}
+QComboBox:disabled, QLineEdit:disabled {{ background: {window}; }}
 QComboBox:focus {{ border-color: {accent}; }}
 QComboBox::drop-down {{ border: 0; width: 24px; }}
 QComboBox::down-arrow {{ image: url("{icons}/unfold.svg"); width: 12px; height: 12px; }}
@@ -74,6 +77,12 @@ QHeaderView::section {{ background: {surface}; color: {muted}; border: 0; border
     padding: 5px 6px; }}
 QTreeView QHeaderView::section:first {{ padding-left: 12px; }}
 QTableCornerButton::section {{ background: {surface}; border: 0; }}
+QMenu {{ background: {surface}; border: 1px solid {edge}; padding: 4px; }}
+QMenu::item {{ padding: 5px 24px 5px 14px; border-radius: 4px; }}
+QMenu::item:selected {{ background: {selection}; }}
+QMenu::item:disabled {{ color: {edge}; }}
+QMenu::separator {{ background: {line}; height: 1px; margin: 4px 6px; }}
+QComboBox QAbstractItemView, QToolTip {{ border: 1px solid {edge}; }}
 QTabBar::tab {{ padding: 7px 12px; border: 0; border-bottom: 2px solid transparent; color: {muted}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QTabBar::tab:hover, QTabBar::tab:selected:focus {{ background: {hover}; }}

@@ -77,19 +77,29 @@ def paint_row_background(painter: QPainter, option: QStyleOptionViewItem) -> Non
         )
 
 
-def paint_tag(painter: QPainter, area: QRect, text: str, color: str, at_left: bool = False) -> int:
+def _tag_font(font: QFont) -> QFont:
+    made = QFont(font)
+    made.setPointSizeF(font.pointSizeF() * 0.88)
+    made.setWeight(QFont.Weight.DemiBold)
+    return made
+
+
+def tag_size(font: QFont, text: str) -> QSize:
+    return QFontMetrics(_tag_font(font)).size(0, text) + QSize(12, 2)
+
+
+def paint_tag(
+    painter: QPainter, area: QRect, text: str, color: str, at_left: bool = False, is_button: bool = False
+) -> int:
     """At one end of the area. Returns the width that it takes."""
     painter.save()
-    font = painter.font()
-    font.setPointSizeF(font.pointSizeF() * 0.88)
-    font.setWeight(QFont.Weight.DemiBold)
-    painter.setFont(font)
-    size = QFontMetrics(font).size(0, text) + QSize(12, 2)
+    size = tag_size(painter.font(), text)
+    painter.setFont(_tag_font(painter.font()))
     left = area.left() if at_left else area.right() - size.width()
     place = QRect(left, area.center().y() - size.height() // 2 + 1, size.width(), size.height())
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(theme.faded(color, 0.15))
+    painter.setPen(theme.faded(color, 0.6 if is_button else 0))
+    painter.setBrush(theme.faded(color, 0.04 if is_button else 0.15))
     painter.drawRoundedRect(place, 4, 4)
     painter.setPen(QColor(color))
     painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)

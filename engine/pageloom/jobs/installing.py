@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from pageloom.inference import prospects
 from pageloom.inference.files import install, store
 from pageloom.inference.hardware import Hardware
 from pageloom.jobs.questions import Ask, Progress
@@ -24,6 +25,10 @@ def verify(name: str, ask: Ask) -> list[Path]:
 
 def remove(name: str, ask: Ask) -> None:
     store.remove(name)
+
+
+def prospect(ask: Ask) -> prospects.Prospect:
+    return prospects.prospect(Hardware())
 
 
 def _reporter(ask: Ask) -> store.ByteProgress:

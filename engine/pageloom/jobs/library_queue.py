@@ -11,6 +11,7 @@ from pageloom.errors import CancelledError, OutputError, PasswordError, message_
 from pageloom.export_options import ExportOptions
 from pageloom.jobs.batch import Report, submit
 from pageloom.jobs.files.inputs import Job
+from pageloom.jobs.files.naming import due_outputs
 from pageloom.jobs.outcomes import Outcome
 from pageloom.jobs.pool import Pool
 from pageloom.jobs.questions import Progress
@@ -19,7 +20,7 @@ from pageloom.jobs.request import Models, Request
 from pageloom.library.database import writing
 from pageloom.library.documents import erase_leftovers
 from pageloom.library.entries import Entries
-from pageloom.library.entry import UNFINISHED, Due, Entry, State
+from pageloom.library.entry import UNFINISHED, Due, Entry, State, Writes
 
 
 class Observer(Protocol):
@@ -47,6 +48,7 @@ class Settings(Protocol):
 @dataclass
 class _Run:
     ticket: Ticket
+    wishes: object  # what was to be written when it began
     first: tuple[float, int] | None = None  # the time of the first report, and the pages done by then
     seconds_left: float | None = None
     sequels: list[Callable[[], None]] = field(default_factory=list)  # once its worker has let go of it
@@ -56,6 +58,10 @@ def can_cancel(entry: Entry) -> bool:
     return entry.queue.state in UNFINISHED or (
         entry.queue.state is State.FAILED and entry.reading is not None
     )
+
+
+def _wishes(entry: Entry) -> object:
+    return entry.auto_export, entry.queue.writes, entry.allows_unprotected
 
 
 class LibraryQueue:
@@ -86,6 +92,7 @@ class LibraryQueue:
             if entry.reading is None:
                 return State.CANCELLED
             self.entries.set_due(entry.id, Due.NOTHING, None)
+            self.entries.set_writes(entry.id, Writes.NOTHING)
             if entry.queue.state in (State.FAILED, State.LOCKED):
                 self.entries.set_error(entry.id, None)
             return State.DONE
@@ -108,6 +115,16 @@ class LibraryQueue:
             return State.QUEUED
 
         self._change([entry for entry in entries if entry.has_pages], step)
+
+    def update(self, entries: Iterable[Entry]) -> None:
+        """Write again the files that are stale or gone, and those that are no longer withheld."""
+
+        def step(entry: Entry) -> State:
+            if entry.queue.writes is Writes.NOTHING:
+                self.entries.set_writes(entry.id, Writes.UPDATE)
+            return State.QUEUED
+
+        self._change([e for e in entries if e.reading and e.queue.state not in UNFINISHED], step)
 
     def unlock(self, entry: int, password: str) -> None:
         self.passwords[entry] = password
@@ -165,19 +182,23 @@ class LibraryQueue:
             : max(room, 0)
         ]:
             ticket = submit(self._pool, *self._job_for(entry), partial(self._hear, entry.id))
-            self._runs[entry.id] = _Run(ticket)
+            self._runs[entry.id] = _Run(ticket, _wishes(entry))
 
     def _job_for(self, entry: Entry) -> tuple[Job, Request]:
-        wish, export, models = entry.queue.reader, entry.auto_export, self._settings.models
-        output, place = (export.base.parent, Path(export.base.name)) if export else (Path(), None)
-        return Job.for_entry(entry, output, place, from_pages=bool(wish)), Request(
+        wish, models, options = entry.queue.reader, self._settings.models, self._settings.options
+        outputs = due_outputs(entry)
+        if entry.queue.writes is Writes.UPDATE:  # the decimal mark may have been set since
+            mark = options.decimal_mark
+            outputs = [replace(o, options=replace(o.options, decimal_mark=mark)) for o in outputs]
+        return Job.for_entry(entry, Path(), from_pages=bool(wish)), Request(
             replace(models, reader=wish) if wish else models,
-            export.formats if export else (),
+            formats=(),
             password=self.passwords.get(entry.id),
             keep=True,
             again=entry.queue.due is Due.EVERYTHING,
-            reads=entry.reading is None or entry.queue.due is not Due.NOTHING,
-            options=export.options if export else self._settings.options,
+            reads=entry.will_change,
+            options=outputs[0].options if outputs else options,
+            outputs=tuple(outputs),
         )
 
     def _hear(self, entry: int, report: Report) -> None:
@@ -209,13 +230,25 @@ class LibraryQueue:
         for sequel in run.sequels:
             sequel()
         is_locked = isinstance(error, PasswordError)
-        if not run.sequels and not isinstance(error, CancelledError) and self.entries.find(entry):
+        if not run.sequels and not isinstance(error, CancelledError):
             with writing(self.entries.db):
-                self.entries.set_state(
-                    entry, State.LOCKED if is_locked else State.FAILED if error else State.DONE
-                )
-                if error:
-                    self.entries.set_error(entry, message_of(error))
+                has_ended = (found := self.entries.find(entry)) and self._settle(found, run, error)
             self._observer.entries_changed([entry])
-            self._observer.entry_ended(entry, is_locked)
+            if has_ended:
+                self._observer.entry_ended(entry, is_locked)
         self.advance()
+
+    def _settle(self, entry: Entry, run: _Run, error: Exception | None) -> bool:
+        """False if it needs another turn, since other files were asked for while it was read."""
+        if _wishes(entry) != run.wishes:
+            self.entries.set_state(entry.id, State.QUEUED)
+            return False
+        if error:
+            self.entries.set_state(
+                entry.id, State.LOCKED if isinstance(error, PasswordError) else State.FAILED
+            )
+            self.entries.set_error(entry.id, message_of(error))
+        else:
+            self.entries.set_state(entry.id, State.DONE)
+            self.entries.set_writes(entry.id, Writes.NOTHING)
+        return True

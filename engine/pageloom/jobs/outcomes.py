@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pageloom.document.model.tree import Document, printable
+from pageloom.library.entry import Output
 from pageloom.messages import Code, Message
 
 if TYPE_CHECKING:  # the command line need not wait for it
@@ -39,6 +40,7 @@ class Outcome:
     note: Message | None = None  # what else the user should know of it
     format_notes: tuple[Message, ...] = ()  # the part of that which says how the outputs turned out
     lacks_format: bool = False  # since it could not be written, as `reason` says
+    blocked: tuple[tuple[Output, Message], ...] = ()  # not written, since a file is in the way
     contents: "Contents | None" = field(default=None, repr=False, compare=False)  # if they were asked for
 
     @classmethod
@@ -56,6 +58,13 @@ class Outcome:
 
     def without_format(self, reason: Message) -> "Outcome":
         return replace(self, status=Status.FAILED, reason=_joined(self.reason, reason), lacks_format=True)
+
+    def followed_by(self, later: "Outcome") -> "Outcome":
+        """Both as one, where a file's formats were written in two turns."""
+        notes = (note for note in self.format_notes if note not in later.format_notes)
+        both = replace(later, outputs=self.outputs + later.outputs, contents=later.contents or self.contents)
+        both = both.noting_formats(*notes)
+        return both.without_format(self.reason) if self.lacks_format and self.reason else both
 
     @property
     def findings_in_words(self) -> str:

@@ -14,6 +14,7 @@ from pageloom.document.model.tree import Document
 from pageloom.document.values.findings import options_for, with_amount_findings
 from pageloom.export.formats import render_files
 from pageloom.export.xlsx.contents import contents_of
+from pageloom.jobs.excerpts import excerpt
 from pageloom.jobs.files.inputs import Job
 from pageloom.jobs.files.publish import free_base, publish
 from pageloom.jobs.outcomes import Outcome
@@ -37,11 +38,17 @@ def convert(job: Job, request: Request, tools: Tools, ask: Ask, db: Database) ->
         rendered = render_files(document, base, request.formats, request.password, options)
         publish(rendered.files, record, request.overwrite)
         outcome = store.outcome(document, base, rendered)
+        if request.outputs:
+            outcome = store.delivery(document, record).carry_out(outcome)
         return replace(outcome, contents=contents_of(document, options)) if request.gathers else outcome
 
 
 def make_document(job: Job, request: Request, tools: Tools, ask: Ask, store: Store) -> Document:
-    reading = read(job, request, tools, ask, store) if request.reads else store.kept_reading()
+    reading = (
+        read(job, request, tools, ask, store)
+        if request.reads
+        else excerpt(store.kept_reading(), request.pages)
+    )
     edits = store.edits()
     document = assemble(reading.origin, reading.pages, reading.structure, edits)
     if request.may_make_workbook:

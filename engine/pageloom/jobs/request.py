@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from pageloom.errors import UsageError, check_type
 from pageloom.export.formats import FORMATS, check_formats
@@ -10,6 +11,7 @@ from pageloom.home import models_folder
 from pageloom.inference.addresses import host_of, is_address
 from pageloom.inference.roles import OVIS, POPO, ROLES, SUMMARY
 from pageloom.jobs.page_ranges import PageRanges
+from pageloom.library.entry import Output
 from pageloom.messages import Code
 from pageloom.scripts import scripts_of
 
@@ -84,6 +86,14 @@ class Setup:
     on_gpu: bool = False
 
 
+class Clash(Enum):
+    """What is done where a file is in the way of a library document's."""
+
+    KEEP_BOTH = auto()
+    REPLACE = auto()
+    ASK = auto()  # the outcome lists it as blocked
+
+
 @dataclass(frozen=True)
 class Request:
     models: Models = field(default_factory=Models)
@@ -97,15 +107,21 @@ class Request:
     reads: bool = True  # otherwise the library's reading is written as it is
     options: ExportOptions = USUAL_OPTIONS
     gathers: bool = False  # the outcome brings the tables along, for a workbook of many files
+    outputs: tuple[Output, ...] = ()  # in place of `formats`: files that the job's entry keeps track of
+    clash: Clash = Clash.KEEP_BOTH
 
     def __post_init__(self) -> None:
-        if self.formats or not (self.keep or self.gathers):
+        if self.formats or not (self.keep or self.gathers or self.outputs):
             check_formats(self.formats)
 
     @property
+    def _all_formats(self) -> tuple[str, ...]:
+        return (*self.formats, *(output.format for output in self.outputs))
+
+    @property
     def may_make_workbook(self) -> bool:
-        return self.keep or self.gathers or "xlsx" in self.formats
+        return self.keep or self.gathers or "xlsx" in self._all_formats
 
     @property
     def wants_summaries(self) -> bool:
-        return self.keep or any(FORMATS[name].has_summaries for name in self.formats)
+        return self.keep or any(FORMATS[name].has_summaries for name in self._all_formats)

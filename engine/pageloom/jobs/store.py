@@ -14,6 +14,7 @@ from pageloom.document.model.structure import Structure
 from pageloom.document.model.tree import Document, Origin, Summary, printable
 from pageloom.errors import InputError, LibraryError, SourceMovedError
 from pageloom.export.formats import Rendered, output_paths
+from pageloom.jobs.delivering import Delivery
 from pageloom.jobs.files.inputs import Job
 from pageloom.jobs.files.publish import check_targets, free_base
 from pageloom.jobs.outcomes import Outcome, Status
@@ -28,6 +29,7 @@ from pageloom.library.database import writing
 from pageloom.library.documents import StoredDocument, erase_leftovers
 from pageloom.library.entries import Entries
 from pageloom.library.entry import Due, Entry, State
+from pageloom.library.entry_outputs import edition_of
 from pageloom.library.history import History
 from pageloom.library.outputs import OutputRecord
 from pageloom.messages import Code
@@ -82,6 +84,7 @@ class LibraryStore(Store):
         self._kept: DocumentReading | None = None  # the entry's reading, before this one
         self._pending: StoredDocument | None = None
         self._edits: list[Edit] = []
+        self._edition = ""
         self._saves_pages, self._is_signed = True, False
         self._differs = False  # from what the library shows for the same pages
 
@@ -200,6 +203,9 @@ class LibraryStore(Store):
         self._entry = self._entries.get(number)
 
     def edits(self) -> list[Edit]:
+        if (entry := self._entry) and self._request.outputs and not self._edition:
+            # Before the edits are first read, so that one made meanwhile leaves the files stale.
+            self._edition = edition_of(self._db, entry.id, entry.reading.id if entry.reading else None)
         self._edits = History(self._db, self._entry.id).applied if self._entry else []
         return self._edits
 
@@ -216,6 +222,11 @@ class LibraryStore(Store):
 
     def outputs(self, origin: Origin, pages: Sequence[int]) -> OutputRecord:
         return OutputRecord(self._db, origin, pages)
+
+    def delivery(self, document: Document, record: OutputRecord) -> Delivery:
+        assert self._entry
+        entry = self._entries.get(self._entry.id)
+        return Delivery(entry, document, self._edits, self._edition, self._request, record)
 
     def outcome(self, document: Document, base: Path, rendered: Rendered) -> Outcome:
         job, entry = self._job, self._entry

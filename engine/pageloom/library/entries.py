@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ from pageloom.library import search
 from pageloom.library.backups import delete_backups
 from pageloom.library.database import empty_log, writing
 from pageloom.library.documents import StoredDocument, erase_leftovers, provenance_from
-from pageloom.library.entry import AutoExport, Due, Entry, KeptReading, QueueState, State
+from pageloom.library.entry import AutoExport, Due, Entry, KeptReading, Output, QueueState, State, Writes
+from pageloom.library.entry_outputs import move_output, outputs_by_entry
 from pageloom.library.records.base import decode, encode
 from pageloom.library.records.export_options import ExportOptionsRecord
 from pageloom.library.records.findings import MessageRecord
@@ -39,6 +41,19 @@ class Entries:
 
     def in_state(self, state: State, most: int = -1) -> list[Entry]:
         return self._where("state = ?", state, most=most)
+
+    def numbers_in(self, *states: State) -> set[int]:
+        query = f"SELECT id FROM entries WHERE state IN ({', '.join('?' * len(states))})"
+        return {number for (number,) in self.db.execute(query, states)}
+
+    def is_empty(self) -> bool:
+        return not self._where("1", most=1)
+
+    def last_page(self, entry: Entry) -> int:
+        """Of its reading, which may not begin at the first."""
+        return max(
+            StoredDocument(self.db, entry.reading.id).page_numbers() if entry.reading else (), default=0
+        )
 
     def corrected(self) -> list[Entry]:
         return self._where(f"entries.reading NOT NULL AND {_IS_CORRECTED}")
@@ -73,13 +88,21 @@ class Entries:
         """Each one's state and reading: enough to notice what another process has changed."""
         return {row[0]: row[1:] for row in self.db.execute("SELECT id, state, reading FROM entries")}
 
-    def add(self, path: Path, place: Path, result: Path | None = None, state: State = State.QUEUED) -> int:
-        values = list(map(_stored, (path, place, result, state, _stamp(path))))
-        added = self.db.execute(
-            "INSERT INTO entries (path, place, result, state, stamp) VALUES (?, ?, ?, ?, ?)", values
+    def add(
+        self,
+        path: Path,
+        place: Path,
+        result: Path | None = None,
+        state: State = State.QUEUED,
+        added: float | None = None,
+    ) -> int:
+        """Those that come together are given one time, `added`."""
+        values = list(map(_stored, (path, place, result, state, _stamp(path), added or time.time())))
+        row = self.db.execute(
+            "INSERT INTO entries (path, place, result, state, stamp, added) VALUES (?, ?, ?, ?, ?, ?)", values
         )
-        assert added.lastrowid
-        return added.lastrowid
+        assert row.lastrowid
+        return row.lastrowid
 
     def set_state(self, entry: int, state: State) -> None:
         self._update(entry, state=state)
@@ -94,6 +117,15 @@ class Entries:
         options = encode(ExportOptionsRecord.of(export.options))
         self._update(entry, output=export.base, formats=" ".join(export.formats), export_options=options)
 
+    def set_writes(self, entry: int, writes: Writes) -> None:
+        self._update(entry, writes=writes)
+
+    def set_place(self, entry: int, place: Path) -> None:
+        self._update(entry, place=place)
+
+    def allow_unprotected(self, entry: int) -> None:
+        self._update(entry, allows_unprotected=True)
+
     def set_due(self, entry: int, due: Due, reader: str | None) -> None:
         """Pages that were under way count only towards filling gaps. The caller erases them."""
         self._update(entry, due=due, reader=reader, **({} if due is Due.GAPS else {"pending": None}))
@@ -107,7 +139,15 @@ class Entries:
         self._update(entry, pages_done=count)
 
     def relink(self, entry: int, path: Path) -> None:
-        self._update(entry, path=path, stamp=_stamp(path))
+        """What stood or was to be written beside the original follows it, unless it has stayed behind."""
+        with writing(self.db):
+            old = self.get(entry)
+            self._update(entry, path=path, stamp=_stamp(path))
+            if old.auto_export and old.auto_export.base.parent == old.path.parent:
+                self._update(entry, output=path.with_name(old.auto_export.base.name))
+            for output in old.outputs:
+                if output.path.parent == old.path.parent and not _stamp(output.path):
+                    move_output(self.db, entry, output.format, path.with_name(output.path.name))
 
     def adopt(
         self, entry: int, reading: DocumentReading, is_same: bool, result: Path | None, protected: bool
@@ -144,7 +184,7 @@ class Entries:
         """With every trace of their text."""
         with writing(self.db):
             for entry in filter(None, map(self.find, entries)):
-                for table in ("edits", "summaries", "entry_readings"):
+                for table in ("edits", "summaries", "entry_readings", "entry_outputs"):
                     self.db.execute(f"DELETE FROM {table} WHERE entry = ?", [entry.id])
                 search.forget(self.db, entry.id)
                 self.db.execute("DELETE FROM entries WHERE id = ?", [entry.id])
@@ -162,7 +202,12 @@ class Entries:
             f" WHERE {condition} ORDER BY entries.id LIMIT {most}",
             list(map(_stored, values)),
         )
-        return list(map(_entry, rows))
+        found = list(rows)
+        if not found:
+            return []
+        span = [*map(_stored, values), found[0]["id"], found[-1]["id"]]
+        outputs = outputs_by_entry(self.db, f"({condition}) AND entries.id BETWEEN ? AND ?", span)
+        return [_entry(row, outputs.get(row["id"], ())) for row in found]
 
     def _update(self, entry: int, **values: object) -> None:
         settings = ", ".join(f"{name} = ?" for name in values)
@@ -200,14 +245,20 @@ def _auto_export(row: dict[str, Any]) -> AutoExport:
     return AutoExport(_path(row["output"]), tuple(row["formats"].split()), options)
 
 
-def _entry(row: dict[str, Any]) -> Entry:
+def _entry(row: dict[str, Any], outputs: Sequence[Output]) -> Entry:
     error = decode(row["error"], MessageRecord).value() if row["error"] else None
     return Entry(
         id=row["id"],
         path=_path(row["path"]),
         place=_path(row["place"]),
         queue=QueueState(
-            State(row["state"]), error, Due(row["due"]), row["reader"], row["pending"], row["pages_done"]
+            State(row["state"]),
+            error,
+            Due(row["due"]),
+            row["reader"],
+            row["pending"],
+            row["pages_done"],
+            Writes(row["writes"]),
         ),
         reading=_reading(row) if row["reading"] else None,
         auto_export=_auto_export(row) if row["output"] else None,
@@ -216,4 +267,7 @@ def _entry(row: dict[str, Any]) -> Entry:
         page_count=row["page_count"],
         findings=row["findings"],
         protected=bool(row["protected"]),
+        allows_unprotected=bool(row["allows_unprotected"]),
+        added=row["added"],
+        outputs=tuple(outputs),
     )

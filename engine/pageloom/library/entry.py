@@ -31,6 +31,14 @@ class Due(StrEnum):
     EVERYTHING = "everything"
 
 
+class Writes(StrEnum):
+    """Which files are still to be written of a document."""
+
+    NOTHING = "nothing"
+    EXPORT = "export"  # those of its AutoExport
+    UPDATE = "update"  # those that it has, where they are stale or gone
+
+
 @dataclass(frozen=True)
 class QueueState:
     state: State
@@ -39,6 +47,7 @@ class QueueState:
     reader: str | None = None  # asked for in place of the usual one
     pending: str | None = None  # the reading under way
     pages_done: int = 0
+    writes: Writes = Writes.NOTHING
 
 
 @dataclass(frozen=True)
@@ -58,6 +67,23 @@ class AutoExport:
     options: ExportOptions = USUAL_OPTIONS
 
 
+class OutputState(StrEnum):
+    WRITTEN = "written"
+    EMPTY = "empty"  # the document has nothing of what the format is for
+    WITHHELD = "withheld"  # it would lack the original's protection
+
+
+@dataclass(frozen=True)
+class Output:
+    """A document's file in one format: the latest that was written, or one that is asked for."""
+
+    format: str
+    path: Path
+    options: ExportOptions = USUAL_OPTIONS
+    state: OutputState = OutputState.WRITTEN
+    is_stale: bool = False  # the document has been corrected or read again since
+
+
 @dataclass(frozen=True)
 class Entry:
     """It outlasts its readings, so that corrections do."""
@@ -73,6 +99,21 @@ class Entry:
     page_count: int = 0
     findings: int = 0
     protected: bool = False  # by a password
+    allows_unprotected: bool = False  # the user has agreed to copies without that
+    added: float | None = None  # seconds since the epoch; unknown before format 3
+    outputs: tuple[Output, ...] = ()
+
+    def output(self, name: str) -> Output | None:
+        return next((each for each in self.outputs if each.format == name), None)
+
+    def withholds(self, name: str) -> bool:
+        """Of the formats, only the PDF copy keeps a password."""
+        return self.protected and not self.allows_unprotected and name != "pdf"
+
+    @property
+    def will_change(self) -> bool:
+        """Its next turn in the queue reads pages."""
+        return self.reading is None or self.queue.due is not Due.NOTHING
 
     @property
     def name(self) -> str:

@@ -68,6 +68,24 @@ class OutputRecord:
             )
 
 
+def was_written_at(db: "Database", path: Path) -> bool:
+    return bool(db.execute("SELECT 1 FROM outputs WHERE path_hash = ?", [path_hash(path)]).fetchone())
+
+
+def was_written_with(db: "Database", sha256: str) -> bool:
+    return bool(db.execute("SELECT 1 FROM outputs WHERE content_hash = ?", [sha256]).fetchone())
+
+
+def claim_folder(db: "Database", mirror: Path, folder: Path) -> bool:
+    """Whether `mirror` is for the outputs of that folder. One that is new becomes so."""
+    claim = {"path_hash": path_hash(mirror), "content_hash": path_hash(folder)}
+    if not (was_written_at(db, mirror) or os.path.lexists(reachable(mirror))):
+        db.table("outputs").insert(claim)
+    return bool(
+        db.table("outputs").count_where("path_hash = :path_hash AND content_hash = :content_hash", claim)
+    )
+
+
 def content_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 

@@ -112,6 +112,126 @@
     </message>
 </context>
 <context>
+    <name>BatchSummary</name>
+    <message numerus="yes">
+        <source>%n file(s) converted.</source>
+        <translation>
+            <numerusform>已转换 %n 个文件。</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n file(s) read, with nothing written.</source>
+        <translation>
+            <numerusform>已识别 %n 个文件，未生成输出。</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n need(s) a look.</source>
+        <translation>
+            <numerusform>%n 个需要查看。</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n failed.</source>
+        <translation>
+            <numerusform>%n 个失败。</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Look at the First</source>
+        <translation>查看第一个</translation>
+    </message>
+    <message>
+        <source>Write Unprotected…</source>
+        <translation>生成无保护副本…</translation>
+    </message>
+    <message>
+        <source>Update the Files</source>
+        <translation>更新文件</translation>
+    </message>
+    <message>
+        <source>Show What Failed</source>
+        <translation>显示失败的文件</translation>
+    </message>
+    <message>
+        <source>Show the Folder</source>
+        <translation>打开文件夹</translation>
+    </message>
+</context>
+<context>
+    <name>Boxes</name>
+    <message>
+        <source>This Is a &amp;Table</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This Is Te&amp;xt</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This Is a &amp;Picture</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&amp;Recognise It Again</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No text has been read there. Have it recognised first.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Reading the box again…</source>
+        <translation type="unfinished">正在重新识别所选区域…</translation>
+    </message>
+    <message>
+        <source>Cancel</source>
+        <translation type="unfinished">取消</translation>
+    </message>
+</context>
+<context>
+    <name>ChecksPanel</name>
+    <message>
+        <source>Checks</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The total adds up</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Quantity times price is the amount</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The balance follows from the entries</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The IBAN&apos;s check digits are right</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>Clashes</name>
+    <message>
+        <source>Some files are in the way. Keep both, or replace them?</source>
+        <translation>目标位置已有同名文件。保留两者，还是替换？</translation>
+    </message>
+    <message>
+        <source>&amp;Keep Both</source>
+        <translation>保留两者(&amp;K)</translation>
+    </message>
+    <message>
+        <source>&amp;Replace</source>
+        <translation>替换(&amp;R)</translation>
+    </message>
+    <message>
+        <source>&amp;Skip These</source>
+        <translation>跳过这些(&amp;S)</translation>
+    </message>
+</context>
+<context>
     <name>Corrections</name>
     <message>
         <source>&amp;Promote</source>
@@ -186,6 +306,18 @@
         <translation>重新识别(&amp;G)</translation>
     </message>
     <message>
+        <source>This Is a Ta&amp;ble</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This Is Te&amp;xt</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>This Is a Pict&amp;ure</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>There is no text before it to join it to.</source>
         <translation>前面没有可以合并的文字。</translation>
     </message>
@@ -204,32 +336,8 @@
 <context>
     <name>DeliveryForm</name>
     <message>
-        <source>Like the original</source>
-        <translation>与原件一致</translation>
-    </message>
-    <message>
-        <source>Plain styles</source>
-        <translation>朴素样式</translation>
-    </message>
-    <message>
-        <source>Look of the Word file</source>
-        <translation>Word 文件的外观</translation>
-    </message>
-    <message>
-        <source>Write the PDF as PDF/A, for archives</source>
-        <translation>将 PDF 保存为 PDF/A，用于归档</translation>
-    </message>
-    <message>
         <source>Save in</source>
         <translation>保存到</translation>
-    </message>
-    <message>
-        <source>Formats</source>
-        <translation>格式</translation>
-    </message>
-    <message>
-        <source>Options</source>
-        <translation>选项</translation>
     </message>
     <message>
         <source>Choose at least one format.</source>
@@ -276,6 +384,14 @@
     <message>
         <source>&amp;Redo</source>
         <translation>重做(&amp;R)</translation>
+    </message>
+    <message>
+        <source>&amp;Find…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Re&amp;place…</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>&amp;Next Finding</source>
@@ -326,6 +442,68 @@
     <message>
         <source>Show</source>
         <translation>查看</translation>
+    </message>
+</context>
+<context>
+    <name>DropFormatsDialog</name>
+    <message>
+        <source>What a Drop Writes</source>
+        <translation>拖入后生成的文件</translation>
+    </message>
+    <message>
+        <source>Save</source>
+        <translation>保存</translation>
+    </message>
+</context>
+<context>
+    <name>DropOptions</name>
+    <message>
+        <source>Searchable PDF</source>
+        <translation>可搜索的 PDF</translation>
+    </message>
+    <message>
+        <source>Where the files go</source>
+        <translation>文件的保存位置</translation>
+    </message>
+    <message>
+        <source>A drop writes</source>
+        <translation>拖入后生成</translation>
+    </message>
+    <message>
+        <source>A drop writes nothing</source>
+        <translation>拖入后不生成文件</translation>
+    </message>
+    <message>
+        <source>More…</source>
+        <translation>更多…</translation>
+    </message>
+    <message>
+        <source>Beside each original</source>
+        <translation>保存在原件旁边</translation>
+    </message>
+    <message>
+        <source>In “{}”</source>
+        <translation>保存到“{}”</translation>
+    </message>
+    <message>
+        <source>In another folder…</source>
+        <translation>保存到其他文件夹…</translation>
+    </message>
+    <message>
+        <source>Documents are only read, for you to correct. You can export them later.</source>
+        <translation>只识别文档，供您校对。以后仍可导出。</translation>
+    </message>
+    <message>
+        <source>Lease</source>
+        <translation>租约</translation>
+    </message>
+    <message>
+        <source>{original} gives {names} in the same folder. No file of yours is replaced.</source>
+        <translation>{original} 会在同一文件夹中生成 {names}。不会替换您的任何文件。</translation>
+    </message>
+    <message>
+        <source>{original} gives {names} in {folder}, where a dropped folder keeps its name. No file of yours is replaced.</source>
+        <translation>{original} 会在 {folder} 中生成 {names}，拖入的文件夹在其中保留原名。不会替换您的任何文件。</translation>
     </message>
 </context>
 <context>
@@ -813,6 +991,18 @@
     <message>
         <source>{path} was made from another document</source>
         <translation>{path} 是由另一个文档生成的</translation>
+    </message>
+    <message>
+        <source>{path} exists already</source>
+        <translation>{path} 已存在</translation>
+    </message>
+    <message>
+        <source>{cause}, and was left as it is</source>
+        <translation>{cause}，已保持原样</translation>
+    </message>
+    <message>
+        <source>the original is protected, and no copy without its protection was written</source>
+        <translation>原件受密码保护，未生成无保护的副本</translation>
     </message>
     <message>
         <source>{cause}; use --overwrite to replace it</source>
@@ -1322,10 +1512,46 @@
         <translation>进度</translation>
     </message>
     <message numerus="yes">
+        <source>The %n selected</source>
+        <translation>
+            <numerusform>所选的 %n 个</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>All %n in the list</source>
+        <translation>
+            <numerusform>列表中的全部 %n 个</numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Documents</source>
+        <translation>文档</translation>
+    </message>
+    <message>
+        <source>File name</source>
+        <translation>文件名</translation>
+    </message>
+    <message>
+        <source>All. Or give pages, such as 1-5, 9</source>
+        <translation>全部。也可输入页码，如 1-5, 9</translation>
+    </message>
+    <message>
+        <source>Pages</source>
+        <translation>页码</translation>
+    </message>
+    <message numerus="yes">
         <source>%n document(s)</source>
         <translation>
             <numerusform>%n 个文档</numerusform>
         </translation>
+    </message>
+    <message>
+        <source>Each is named after its original</source>
+        <translation>各自沿用原件的名称</translation>
+    </message>
+    <message>
+        <source>Give a file name, without any of / \ : * ? &quot; &lt; &gt; |</source>
+        <translation>请输入文件名，其中不能含有 / \ : * ? &quot; &lt; &gt; |</translation>
     </message>
     <message>
         <source>Every format includes your corrections.</source>
@@ -1335,13 +1561,104 @@
         <source>All tables</source>
         <translation>全部表格</translation>
     </message>
+</context>
+<context>
+    <name>FileActions</name>
     <message>
-        <source>Some files are in the way. Replace them?</source>
-        <translation>目标位置已有同名文件。要替换吗？</translation>
+        <source>Open a &amp;Written File</source>
+        <translation>打开生成的文件(&amp;W)</translation>
+    </message>
+    <message>
+        <source>Show the &amp;Folder</source>
+        <translation>打开文件夹(&amp;F)</translation>
+    </message>
+    <message>
+        <source>&amp;Update the Files</source>
+        <translation>更新文件(&amp;U)</translation>
+    </message>
+    <message>
+        <source>Write U&amp;nprotected…</source>
+        <translation>生成无保护副本(&amp;N)…</translation>
+    </message>
+    <message>
+        <source>“{}” has been moved or deleted.</source>
+        <translation>“{}”已被移动或删除。</translation>
+    </message>
+    <message>
+        <source>No program could open “{}”.</source>
+        <translation>没有程序能打开“{}”。</translation>
+    </message>
+</context>
+<context>
+    <name>Filters</name>
+    <message>
+        <source>All</source>
+        <translation>全部</translation>
+    </message>
+    <message>
+        <source>Needs a look</source>
+        <translation>需要查看</translation>
+    </message>
+    <message>
+        <source>Failed</source>
+        <translation>失败</translation>
+    </message>
+    <message>
+        <source>Done</source>
+        <translation>已完成</translation>
+    </message>
+</context>
+<context>
+    <name>FindBar</name>
+    <message>
+        <source>Find</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Replace with</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Match case</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Whole words</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Find the Ne&amp;xt</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Find the Pre&amp;vious</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Close</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Replace</source>
-        <translation>替换</translation>
+        <translation type="unfinished">替换</translation>
+    </message>
+    <message>
+        <source>Replace All</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>{} of {}</source>
+        <translation type="unfinished">{} / {}</translation>
+    </message>
+    <message>
+        <source>Not found</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message numerus="yes">
+        <source>%n replaced</source>
+        <translation type="unfinished">
+            <numerusform></numerusform>
+        </translation>
     </message>
 </context>
 <context>
@@ -1369,6 +1686,33 @@
     <message>
         <source>Choose the folder to convert.</source>
         <translation>请选择要转换的文件夹。</translation>
+    </message>
+</context>
+<context>
+    <name>FormatsForm</name>
+    <message>
+        <source>Like the original</source>
+        <translation>与原件一致</translation>
+    </message>
+    <message>
+        <source>Plain styles</source>
+        <translation>朴素样式</translation>
+    </message>
+    <message>
+        <source>Look of the Word file</source>
+        <translation>Word 文件的外观</translation>
+    </message>
+    <message>
+        <source>Write the PDF as PDF/A, for archives</source>
+        <translation>将 PDF 保存为 PDF/A，用于归档</translation>
+    </message>
+    <message>
+        <source>Formats</source>
+        <translation>格式</translation>
+    </message>
+    <message>
+        <source>Options</source>
+        <translation>选项</translation>
     </message>
 </context>
 <context>
@@ -1455,6 +1799,18 @@
         <translation>拆分表格</translation>
     </message>
     <message>
+        <source>Table&apos;s lines set</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Turned into text</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The column holds: {}</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Decimal mark: {}</source>
         <translation>小数点：{}</translation>
     </message>
@@ -1481,6 +1837,10 @@
     <message>
         <source>Caption linked anew</source>
         <translation>重新关联题注</translation>
+    </message>
+    <message>
+        <source>Bold, italics or underline changed</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Box read again</source>
@@ -1536,6 +1896,346 @@
     </message>
 </context>
 <context>
+    <name>JoinBar</name>
+    <message>
+        <source>The header is repeated</source>
+        <translation type="unfinished">表头重复</translation>
+    </message>
+    <message>
+        <source>Rows: </source>
+        <translation type="unfinished">行数：</translation>
+    </message>
+    <message>
+        <source>Repeated rows</source>
+        <translation type="unfinished">重复的行数</translation>
+    </message>
+    <message>
+        <source>The cut cell goes on in column</source>
+        <translation type="unfinished">被截断的单元格所在列</translation>
+    </message>
+    <message>
+        <source>Line Up the Columns…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Split</source>
+        <translation type="unfinished">拆分</translation>
+    </message>
+    <message>
+        <source>Join</source>
+        <translation type="unfinished">合并</translation>
+    </message>
+    <message>
+        <source>The cut cell goes on in column {}</source>
+        <translation type="unfinished">第 {} 列的单元格被分页截断</translation>
+    </message>
+</context>
+<context>
+    <name>Languages</name>
+    <message>
+        <source>Afrikaans</source>
+        <translation>南非荷兰语</translation>
+    </message>
+    <message>
+        <source>Arabic</source>
+        <translation>阿拉伯语</translation>
+    </message>
+    <message>
+        <source>Azerbaijani</source>
+        <translation>阿塞拜疆语</translation>
+    </message>
+    <message>
+        <source>Belarusian</source>
+        <translation>白俄罗斯语</translation>
+    </message>
+    <message>
+        <source>Bulgarian</source>
+        <translation>保加利亚语</translation>
+    </message>
+    <message>
+        <source>Bosnian</source>
+        <translation>波斯尼亚语</translation>
+    </message>
+    <message>
+        <source>Catalan</source>
+        <translation>加泰罗尼亚语</translation>
+    </message>
+    <message>
+        <source>Czech</source>
+        <translation>捷克语</translation>
+    </message>
+    <message>
+        <source>Welsh</source>
+        <translation>威尔士语</translation>
+    </message>
+    <message>
+        <source>Danish</source>
+        <translation>丹麦语</translation>
+    </message>
+    <message>
+        <source>German</source>
+        <translation>德语</translation>
+    </message>
+    <message>
+        <source>Greek</source>
+        <translation>希腊语</translation>
+    </message>
+    <message>
+        <source>English</source>
+        <translation>英语</translation>
+    </message>
+    <message>
+        <source>Esperanto</source>
+        <translation>世界语</translation>
+    </message>
+    <message>
+        <source>Spanish</source>
+        <translation>西班牙语</translation>
+    </message>
+    <message>
+        <source>Estonian</source>
+        <translation>爱沙尼亚语</translation>
+    </message>
+    <message>
+        <source>Basque</source>
+        <translation>巴斯克语</translation>
+    </message>
+    <message>
+        <source>Persian</source>
+        <translation>波斯语</translation>
+    </message>
+    <message>
+        <source>Finnish</source>
+        <translation>芬兰语</translation>
+    </message>
+    <message>
+        <source>Faroese</source>
+        <translation>法罗语</translation>
+    </message>
+    <message>
+        <source>French</source>
+        <translation>法语</translation>
+    </message>
+    <message>
+        <source>Irish</source>
+        <translation>爱尔兰语</translation>
+    </message>
+    <message>
+        <source>Galician</source>
+        <translation>加利西亚语</translation>
+    </message>
+    <message>
+        <source>Hebrew</source>
+        <translation>希伯来语</translation>
+    </message>
+    <message>
+        <source>Hindi</source>
+        <translation>印地语</translation>
+    </message>
+    <message>
+        <source>Croatian</source>
+        <translation>克罗地亚语</translation>
+    </message>
+    <message>
+        <source>Hungarian</source>
+        <translation>匈牙利语</translation>
+    </message>
+    <message>
+        <source>Indonesian</source>
+        <translation>印度尼西亚语</translation>
+    </message>
+    <message>
+        <source>Icelandic</source>
+        <translation>冰岛语</translation>
+    </message>
+    <message>
+        <source>Italian</source>
+        <translation>意大利语</translation>
+    </message>
+    <message>
+        <source>Japanese</source>
+        <translation>日语</translation>
+    </message>
+    <message>
+        <source>Kazakh</source>
+        <translation>哈萨克语</translation>
+    </message>
+    <message>
+        <source>Korean</source>
+        <translation>韩语</translation>
+    </message>
+    <message>
+        <source>Kyrgyz</source>
+        <translation>吉尔吉斯语</translation>
+    </message>
+    <message>
+        <source>Latin</source>
+        <translation>拉丁语</translation>
+    </message>
+    <message>
+        <source>Luxembourgish</source>
+        <translation>卢森堡语</translation>
+    </message>
+    <message>
+        <source>Lithuanian</source>
+        <translation>立陶宛语</translation>
+    </message>
+    <message>
+        <source>Latvian</source>
+        <translation>拉脱维亚语</translation>
+    </message>
+    <message>
+        <source>Macedonian</source>
+        <translation>马其顿语</translation>
+    </message>
+    <message>
+        <source>Mongolian</source>
+        <translation>蒙古语</translation>
+    </message>
+    <message>
+        <source>Marathi</source>
+        <translation>马拉地语</translation>
+    </message>
+    <message>
+        <source>Malay</source>
+        <translation>马来语</translation>
+    </message>
+    <message>
+        <source>Maltese</source>
+        <translation>马耳他语</translation>
+    </message>
+    <message>
+        <source>Norwegian Bokmål</source>
+        <translation>书面挪威语</translation>
+    </message>
+    <message>
+        <source>Nepali</source>
+        <translation>尼泊尔语</translation>
+    </message>
+    <message>
+        <source>Dutch</source>
+        <translation>荷兰语</translation>
+    </message>
+    <message>
+        <source>Norwegian Nynorsk</source>
+        <translation>新挪威语</translation>
+    </message>
+    <message>
+        <source>Norwegian</source>
+        <translation>挪威语</translation>
+    </message>
+    <message>
+        <source>Polish</source>
+        <translation>波兰语</translation>
+    </message>
+    <message>
+        <source>Portuguese</source>
+        <translation>葡萄牙语</translation>
+    </message>
+    <message>
+        <source>Romanian</source>
+        <translation>罗马尼亚语</translation>
+    </message>
+    <message>
+        <source>Russian</source>
+        <translation>俄语</translation>
+    </message>
+    <message>
+        <source>Sanskrit</source>
+        <translation>梵语</translation>
+    </message>
+    <message>
+        <source>Slovak</source>
+        <translation>斯洛伐克语</translation>
+    </message>
+    <message>
+        <source>Slovenian</source>
+        <translation>斯洛文尼亚语</translation>
+    </message>
+    <message>
+        <source>Albanian</source>
+        <translation>阿尔巴尼亚语</translation>
+    </message>
+    <message>
+        <source>Serbian</source>
+        <translation>塞尔维亚语</translation>
+    </message>
+    <message>
+        <source>Swedish</source>
+        <translation>瑞典语</translation>
+    </message>
+    <message>
+        <source>Swahili</source>
+        <translation>斯瓦希里语</translation>
+    </message>
+    <message>
+        <source>Tajik</source>
+        <translation>塔吉克语</translation>
+    </message>
+    <message>
+        <source>Thai</source>
+        <translation>泰语</translation>
+    </message>
+    <message>
+        <source>Tagalog</source>
+        <translation>他加禄语</translation>
+    </message>
+    <message>
+        <source>Turkish</source>
+        <translation>土耳其语</translation>
+    </message>
+    <message>
+        <source>Tatar</source>
+        <translation>鞑靼语</translation>
+    </message>
+    <message>
+        <source>Ukrainian</source>
+        <translation>乌克兰语</translation>
+    </message>
+    <message>
+        <source>Urdu</source>
+        <translation>乌尔都语</translation>
+    </message>
+    <message>
+        <source>Uzbek</source>
+        <translation>乌兹别克语</translation>
+    </message>
+    <message>
+        <source>Vietnamese</source>
+        <translation>越南语</translation>
+    </message>
+    <message>
+        <source>Yiddish</source>
+        <translation>意第绪语</translation>
+    </message>
+    <message>
+        <source>Chinese</source>
+        <translation>中文</translation>
+    </message>
+</context>
+<context>
+    <name>LanguagesButton</name>
+    <message>
+        <source>Detected</source>
+        <translation>自动检测</translation>
+    </message>
+</context>
+<context>
+    <name>LanguagesDialog</name>
+    <message>
+        <source>Languages of Scans</source>
+        <translation>扫描件的语言</translation>
+    </message>
+    <message>
+        <source>Choose</source>
+        <translation>选择</translation>
+    </message>
+    <message>
+        <source>With none ticked, each scan&apos;s script is detected. Tick some only if that goes wrong.</source>
+        <translation>不勾选时会自动检测每份扫描件的文字。仅在检测有误时才需勾选。</translation>
+    </message>
+</context>
+<context>
     <name>LibraryModel</name>
     <message>
         <source>Document</source>
@@ -1544,6 +2244,14 @@
     <message>
         <source>Status</source>
         <translation>状态</translation>
+    </message>
+    <message>
+        <source>Files</source>
+        <translation>生成的文件</translation>
+    </message>
+    <message>
+        <source>Added</source>
+        <translation>添加时间</translation>
     </message>
     <message>
         <source>Pages</source>
@@ -1560,6 +2268,22 @@
     <message>
         <source>To review</source>
         <translation>待校对</translation>
+    </message>
+    <message>
+        <source>Needs your yes</source>
+        <translation>需要您确认</translation>
+    </message>
+    <message>
+        <source>Files out of date</source>
+        <translation>文件已过时</translation>
+    </message>
+    <message>
+        <source>Read, but not written</source>
+        <translation>已识别，未能写入</translation>
+    </message>
+    <message>
+        <source>Writing</source>
+        <translation>正在写入</translation>
     </message>
     <message>
         <source>Waiting</source>
@@ -1681,12 +2405,6 @@
         </translation>
     </message>
     <message numerus="yes">
-        <source>%n document(s)</source>
-        <translation>
-            <numerusform>%n 个文档</numerusform>
-        </translation>
-    </message>
-    <message numerus="yes">
         <source>Remove %n document(s) from the library? Text and corrections are erased for good. Originals and exports stay.</source>
         <translation>
             <numerusform>要从文档库中移除 %n 个文档吗？其文字和修改将被永久清除，原件和已导出的文件不受影响。</numerusform>
@@ -1702,6 +2420,48 @@
     <message>
         <source>Documents</source>
         <translation>文档</translation>
+    </message>
+</context>
+<context>
+    <name>LineUpDialog</name>
+    <message>
+        <source>Line Up the Columns</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Apply</source>
+        <translation type="unfinished">应用</translation>
+    </message>
+    <message>
+        <source>For each column of page {}, choose the column that it continues.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The columns must keep their order, and no two can share one.</source>
+        <translation type="unfinished"></translation>
+    </message>
+</context>
+<context>
+    <name>LinesView</name>
+    <message>
+        <source>The table&apos;s lines on the page</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Add a &amp;Row Line Here</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Add a &amp;Column Line Here</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Re&amp;move This Line</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Line {} of {}</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>
@@ -1729,6 +2489,14 @@
         <translation>
             <numerusform>已将 %n 个文件加入队列。</numerusform>
         </translation>
+    </message>
+    <message>
+        <source>The results go to {}.</source>
+        <translation>结果将保存到 {}。</translation>
+    </message>
+    <message>
+        <source>The results go beside the originals.</source>
+        <translation>结果将保存在原件旁边。</translation>
     </message>
     <message numerus="yes">
         <source>%n file(s) or folder(s) could not be added.</source>
@@ -1788,6 +2556,10 @@
         <translation>文档(&amp;D)</translation>
     </message>
     <message>
+        <source>T&amp;able</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>&amp;View</source>
         <translation>视图(&amp;V)</translation>
     </message>
@@ -1812,16 +2584,16 @@
         <translation>标题：Tab 和 Shift+Tab 更改级别，F2 重命名。折叠的标题会连同其下级标题一起调整。</translation>
     </message>
     <message>
-        <source>Pages: Left and Right select a block, and Enter edits it.</source>
-        <translation>页面：左右方向键选择内容块，Enter 编辑。</translation>
+        <source>Pages: Left and Right select a block, with Shift several, and Enter edits it.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Tables: Space joins or splits.</source>
-        <translation>表格：空格键合并或拆分。</translation>
+        <source>Tables: Space in the list joins or splits. On the page the arrows choose a line, Shift and an arrow moves it, Insert adds one and Delete removes it.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Review: 1 or 2 accepts a reading, E edits, N and P step.</source>
-        <translation>校对：1 或 2 采用对应的结果，E 编辑，N 和 P 切换。</translation>
+        <source>Review: 1 or 2 accepts a reading, E edits, T takes the tool that mends it, N and P step. C shows what was checked and is right.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Turns PDFs and scans into structured documents, on this computer.</source>
@@ -1865,6 +2637,49 @@
     <message>
         <source>Not installed</source>
         <translation>未安装</translation>
+    </message>
+</context>
+<context>
+    <name>ModelOffer</name>
+    <message>
+        <source>Import from a Folder…</source>
+        <translation>从文件夹导入…</translation>
+    </message>
+    <message>
+        <source>Not Now</source>
+        <translation>暂不需要</translation>
+    </message>
+    <message>
+        <source>Optional: {ovis} ({size}) would add formulas, handwriting and hard tables.</source>
+        <translation>可选：{ovis}（{size}）可增加对公式、手写和复杂表格的识别。</translation>
+    </message>
+    <message>
+        <source>Checking how fast it would be here…</source>
+        <translation>正在检查它在本机上的速度…</translation>
+    </message>
+    <message>
+        <source>{popo} ({popo_size}) would add a second opinion on headings and page breaks. Both would run on this computer&apos;s graphics card, in seconds a page.</source>
+        <translation>{popo}（{popo_size}）可复核标题层级和跨页内容。两者都会在本机显卡上运行，每页只需数秒。</translation>
+    </message>
+    <message>
+        <source>This computer has no graphics card that it can use, so each such page may take minutes. Typed letters, contracts and invoices do not need it.</source>
+        <translation>本机没有它能使用的显卡，这类页面每页可能需要数分钟。打印的信函、合同和发票不需要它。</translation>
+    </message>
+    <message>
+        <source>This computer has too little free memory to run it well.</source>
+        <translation>本机可用内存不足，难以顺畅运行它。</translation>
+    </message>
+    <message>
+        <source>This installation cannot run it: it lacks a runtime for models.</source>
+        <translation>当前安装缺少模型运行时，无法运行它。</translation>
+    </message>
+    <message>
+        <source>Download Both</source>
+        <translation>全部下载</translation>
+    </message>
+    <message>
+        <source>Download {}</source>
+        <translation>下载 {}</translation>
     </message>
 </context>
 <context>
@@ -1924,6 +2739,18 @@
 <context>
     <name>Originals</name>
     <message>
+        <source>These originals are protected by a password. A Word, Excel or other copy is not: anyone who gets it can read and change it. Write such copies?</source>
+        <translation>这些原件受密码保护，而 Word、Excel 等副本不受保护：任何拿到副本的人都能阅读和修改。要生成这样的副本吗？</translation>
+    </message>
+    <message>
+        <source>Write Unprotected</source>
+        <translation>生成无保护副本</translation>
+    </message>
+    <message>
+        <source>Do Not Write Them</source>
+        <translation>不生成</translation>
+    </message>
+    <message>
         <source>“{}” is not the file that was read: its content differs.</source>
         <translation>“{}”不是当初识别的文件：内容不同。</translation>
     </message>
@@ -1951,12 +2778,12 @@
         <translation>转到页(&amp;G)</translation>
     </message>
     <message>
-        <source>Draw a &amp;Box to Read Again</source>
-        <translation>框选区域重新识别(&amp;B)</translation>
+        <source>Draw a &amp;Box</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Read a box again</source>
-        <translation>框选识别</translation>
+        <source>Draw a box</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Headings</source>
@@ -2067,6 +2894,91 @@
     </message>
 </context>
 <context>
+    <name>Repairs</name>
+    <message>
+        <source>&amp;Merge Cells</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&amp;Unmerge Cells</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Split the &amp;Rows</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Split the &amp;Column</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&amp;Header Rows</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>The Column Hol&amp;ds</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Use These Columns in &amp;Like Tables…</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Turn It into Te&amp;xt</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&amp;Join the Rows</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Insert a Row &amp;Above</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Insert a Row &amp;Below</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Delete the Ro&amp;ws</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>J&amp;oin the Columns</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Insert a Column on the L&amp;eft</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Insert a Column on the R&amp;ight</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Delete the Colum&amp;ns</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>That changes nothing in these cells.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>No table on another page is like this one and has other lines.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message numerus="yes">
+        <source>Give %n table(s) these column lines? Pages: {}</source>
+        <translation type="unfinished">
+            <numerusform></numerusform>
+        </translation>
+    </message>
+    <message>
+        <source>Apply</source>
+        <translation type="unfinished">应用</translation>
+    </message>
+</context>
+<context>
     <name>ReportDialog</name>
     <message>
         <source>Report</source>
@@ -2075,25 +2987,6 @@
     <message>
         <source>Save as CSV…</source>
         <translation>另存为 CSV…</translation>
-    </message>
-</context>
-<context>
-    <name>Rereading</name>
-    <message>
-        <source>&amp;Recognise Its Text or Table</source>
-        <translation>识别其中的文字或表格(&amp;R)</translation>
-    </message>
-    <message>
-        <source>Keep It as a &amp;Picture</source>
-        <translation>保留为图片(&amp;P)</translation>
-    </message>
-    <message>
-        <source>Reading the box again…</source>
-        <translation>正在重新识别所选区域…</translation>
-    </message>
-    <message>
-        <source>Cancel</source>
-        <translation>取消</translation>
     </message>
 </context>
 <context>
@@ -2123,12 +3016,40 @@
         <translation>没有待校对的内容。</translation>
     </message>
     <message>
+        <source>Lists</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>To look at ({})</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Checked and right ({})</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>Number</source>
         <translation>数字</translation>
     </message>
     <message>
         <source>{} of {}</source>
         <translation>{} / {}</translation>
+    </message>
+    <message>
+        <source>Repair the Table (T)</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Make It a Table (T)</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Read It Again (T)</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Restore It (T)</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Decimal mark: {}</source>
@@ -2285,10 +3206,6 @@
         <translation>自动</translation>
     </message>
     <message>
-        <source>Detected. Or give codes, such as ru, en</source>
-        <translation>自动检测。也可填写代码，如 ru, en</translation>
-    </message>
-    <message>
         <source>Languages of scans</source>
         <translation>扫描件的语言</translation>
     </message>
@@ -2388,49 +3305,26 @@
     </message>
 </context>
 <context>
-    <name>TableDialog</name>
-    <message>
-        <source>Edit the Table</source>
-        <translation>编辑表格</translation>
-    </message>
-    <message>
-        <source>Type over a cell to correct it. Each change is saved at once.</source>
-        <translation>直接在单元格中输入即可修改，每处修改都会立即保存。</translation>
-    </message>
-</context>
-<context>
     <name>TablesPanel</name>
-    <message>
-        <source>Tables at page breaks</source>
-        <translation>分页处的表格</translation>
-    </message>
-    <message>
-        <source>The header is repeated</source>
-        <translation>表头重复</translation>
-    </message>
-    <message>
-        <source>Rows: </source>
-        <translation>行数：</translation>
-    </message>
-    <message>
-        <source>Repeated rows</source>
-        <translation>重复的行数</translation>
-    </message>
-    <message>
-        <source>The cut cell goes on in column</source>
-        <translation>被截断的单元格所在列</translation>
-    </message>
-    <message>
-        <source>No table stands at a page break. To edit a table&apos;s cells, double-click it.</source>
-        <translation>分页处没有表格。双击表格即可编辑其单元格。</translation>
-    </message>
     <message>
         <source>Join or Split</source>
         <translation>合并或拆分</translation>
     </message>
     <message>
-        <source>Pages {} and {}</source>
-        <translation>第 {} 页与第 {} 页</translation>
+        <source>Tables</source>
+        <translation type="unfinished">表格</translation>
+    </message>
+    <message>
+        <source>No table was found. To make one, draw a box on the page or select its text there.</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>More</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Drag a line to move it, click a ruler to add one, and double-click a line to remove it.</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
         <source>Joined</source>
@@ -2441,24 +3335,16 @@
         <translation>未合并</translation>
     </message>
     <message>
-        <source>Split</source>
-        <translation>拆分</translation>
+        <source>Sum: {}</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>Join</source>
-        <translation>合并</translation>
+        <source>Numbers: {}</source>
+        <translation type="unfinished"></translation>
     </message>
     <message>
-        <source>One table</source>
-        <translation>同一张表</translation>
-    </message>
-    <message>
-        <source>Two tables</source>
-        <translation>两张表</translation>
-    </message>
-    <message>
-        <source>The cut cell goes on in column {}</source>
-        <translation>第 {} 列的单元格被分页截断</translation>
+        <source>Not counted: {}</source>
+        <translation type="unfinished"></translation>
     </message>
 </context>
 <context>
@@ -2510,8 +3396,8 @@
         <translation>将 PDF、扫描件或整个文件夹拖到这里</translation>
     </message>
     <message>
-        <source>They become structured documents on this computer. Nothing is uploaded.</source>
-        <translation>全部在本机转换为结构化文档，不会上传任何内容。</translation>
+        <source>They become Word, Excel or searchable PDF files on this computer. Nothing is uploaded.</source>
+        <translation>它们会在本机转换为 Word、Excel 或可搜索的 PDF 文件，不会上传任何内容。</translation>
     </message>
     <message>
         <source>Try the Sample</source>
@@ -2524,22 +3410,6 @@
     <message>
         <source>Choose a Folder…</source>
         <translation>选择文件夹…</translation>
-    </message>
-    <message>
-        <source>Not Now</source>
-        <translation>暂不需要</translation>
-    </message>
-    <message>
-        <source>Download Both</source>
-        <translation>全部下载</translation>
-    </message>
-    <message>
-        <source>Import from a Folder…</source>
-        <translation>从文件夹导入…</translation>
-    </message>
-    <message>
-        <source>Pageloom works as it is. Two optional models add to it, and also run on this computer.</source>
-        <translation>Pageloom 现在即可使用。两个可选模型能增强其功能，同样在本机运行。</translation>
     </message>
 </context>
 <context>
@@ -2795,6 +3665,81 @@
     <message>
         <source>Built-in reader</source>
         <translation>内置识别器</translation>
+    </message>
+    <message>
+        <source>&amp;Bold</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>&amp;Italic</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Under&amp;line</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>What the document shows</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Numbers such as 1,234.56</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Numbers such as 1.234,56</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Dates with the day first</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Dates with the month first</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
+        <source>Text</source>
+        <translation type="unfinished">正文</translation>
+    </message>
+</context>
+<context>
+    <name>WrittenFiles</name>
+    <message>
+        <source>Update</source>
+        <translation>更新</translation>
+    </message>
+    <message>
+        <source>Write Again</source>
+        <translation>重新生成</translation>
+    </message>
+    <message>
+        <source>Write Unprotected…</source>
+        <translation>生成无保护副本…</translation>
+    </message>
+    <message>
+        <source>Folder</source>
+        <translation>文件夹</translation>
+    </message>
+    <message>
+        <source>To be written: {}</source>
+        <translation>待生成：{}</translation>
+    </message>
+    <message>
+        <source>A copy would lack the original&apos;s protection</source>
+        <translation>副本将不具备原件的密码保护</translation>
+    </message>
+    <message>
+        <source>Written before the latest changes</source>
+        <translation>生成于最近的更改之前</translation>
+    </message>
+    <message>
+        <source>Moved or deleted since it was written</source>
+        <translation>生成之后已被移动或删除</translation>
+    </message>
+    <message>
+        <source>No tables, so no workbook</source>
+        <translation>没有表格，未生成工作簿</translation>
     </message>
 </context>
 </TS>

@@ -86,17 +86,17 @@ def check_folders(inputs: Sequence[Path], output: Path, formats: Sequence[str]) 
 def kept_apart(jobs: Sequence[Job]) -> list[Job]:
     """No two files get one name, even where the file system ignores case."""
     jobs = [replace(job, place=usable_name(job.place)) for job in jobs]
-    wanted = Counter(_key(job.place) for job in jobs if not job.skip_reason)
+    wanted = Counter(_key(job.base) for job in jobs if not job.skip_reason)
     taken = {key for key, count in wanted.items() if count == 1}
     planned = []
     for job in jobs:
-        if wanted[_key(job.place)] > 1 and not job.skip_reason:
+        if wanted[_key(job.base)] > 1 and not job.skip_reason:
             place, copy = job.place.parent / usable_name(Path(job.source.name)), 1
-            while _key(place) in taken:
+            while _key(job.output / place) in taken:
                 copy += 1
                 place = job.place.parent / usable_name(Path(f"{job.source.name}-{copy}"))
-            taken.add(_key(place))
             job = replace(job, place=place)
+            taken.add(_key(job.base))
         planned.append(job)
     return planned
 
@@ -126,7 +126,7 @@ def _walk(folder: Path, output: Path | None, errors: list[OSError]) -> Iterator[
         folders[:] = [name for name in folders if name not in links]
         for name in sorted(names + links):
             if not (among_outputs and name.endswith(_OUR_ENDINGS)):
-                skip_reason = Code.SKIPPED_LINK() if name in links else _skip_reason(name)
+                skip_reason = Code.SKIPPED_LINK() if name in links else reason_to_skip(name)
                 yield Job(
                     here / name,
                     output or Path(),
@@ -135,7 +135,7 @@ def _walk(folder: Path, output: Path | None, errors: list[OSError]) -> Iterator[
                 )
 
 
-def _skip_reason(name: str) -> Message | None:
+def reason_to_skip(name: str) -> Message | None:
     if name.startswith(("~$", ".~lock.", "._")):
         return Code.SKIPPED_LOCK_FILE()
     return None if Path(name).suffix.lower() in SUFFIXES else Code.SKIPPED_OTHER_FILE()

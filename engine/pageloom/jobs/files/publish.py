@@ -16,7 +16,7 @@ from pageloom.errors import InTheWayError, OutputError
 from pageloom.export.formats import FORMATS, output_paths
 from pageloom.library.outputs import OutputRecord
 from pageloom.messages import Code
-from pageloom.platform_files import cause_of, reachable, replace_file
+from pageloom.platform_files import cause_of, place_new_file, reachable, replace_file
 
 _LONGEST_RANGES = 40  # characters in a name
 
@@ -51,8 +51,13 @@ def check_targets(paths: Sequence[Path], record: OutputRecord, overwrite: bool) 
             _check_replaceable(path, record, overwrite)
 
 
-def publish(files: Mapping[Path, bytes], record: OutputRecord, overwrite: bool) -> None:
-    """Write every file beside its target, and rename them only once all are whole."""
+def publish(
+    files: Mapping[Path, bytes], record: OutputRecord, overwrite: bool, only_new: bool = False
+) -> None:
+    """Write every file beside its target, and rename them only once all are whole.
+
+    With `only_new`, not even a file of ours is replaced.
+    """
     staged: dict[Path, Path] = {}
     modes: dict[Path, int] = {}
     try:
@@ -62,6 +67,8 @@ def publish(files: Mapping[Path, bytes], record: OutputRecord, overwrite: bool) 
                 if target.is_file() and target.read_bytes() == data:
                     continue
                 _check_replaceable(path, record, overwrite)
+                if only_new and os.path.lexists(target):
+                    raise InTheWayError(Code.ALREADY_THERE(path=path))
                 target.parent.mkdir(parents=True, exist_ok=True)
                 staged[path] = target.with_name(f".pageloom-{os.getpid()}-{secrets.token_hex(6)}.part")
                 modes[path] = _write_privately(staged[path], data)
@@ -69,7 +76,10 @@ def publish(files: Mapping[Path, bytes], record: OutputRecord, overwrite: bool) 
             record.announce(path, files[path])
             with _writing(path) as target:
                 _set_mode(part, target.stat().st_mode if target.exists() else modes[path])
-                replace_file(part, target)
+                if not only_new:
+                    replace_file(part, target)
+                elif not place_new_file(part, target):
+                    raise InTheWayError(Code.ALREADY_THERE(path=path))
             record.confirm(path, files[path])
     finally:
         for part in staged.values():

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlite_utils import Database, Migrations
 
 from pageloom.errors import LibraryError
-from pageloom.library.migrations import to_format_3
+from pageloom.library.migrations import entry_outputs, to_format_3
 from pageloom.messages import Code
 
 FORMAT_VERSION = 3
@@ -79,6 +79,11 @@ def format_3(db: Database) -> None:
 @migrations()
 def format_3_export_options(db: Database) -> None:
     db.execute("ALTER TABLE entries ADD COLUMN export_options TEXT NOT NULL DEFAULT '{}'")
+
+
+@migrations()
+def format_3_entry_outputs(db: Database) -> None:
+    entry_outputs.upgrade(db)
 
 
 def _version(db: Database) -> int:
