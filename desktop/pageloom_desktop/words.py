@@ -139,6 +139,7 @@ def emphasis_names() -> list[tuple[str, str]]:
         (QCoreApplication.translate("Words", "&Bold"), "Ctrl+B"),
         (QCoreApplication.translate("Words", "&Italic"), "Ctrl+I"),
         (QCoreApplication.translate("Words", "Under&line"), "Ctrl+U"),
+        (QCoreApplication.translate("Words", "Stri&ke Through"), "Ctrl+Shift+X"),
     ]
 
 

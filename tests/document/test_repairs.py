@@ -12,7 +12,17 @@ from hypothesis import strategies as st
 
 from document.test_corrections import Desk, any_edit, any_repair
 from pageloom.document.assembly.regridding import lines_of
-from pageloom.document.edits import areas, blocks, emphasis, grids, headings, new_tables, replacing, tables
+from pageloom.document.edits import (
+    areas,
+    blocks,
+    emphasis,
+    grids,
+    headings,
+    new_tables,
+    replacing,
+    review,
+    tables,
+)
 from pageloom.document.edits.excerpts import Excerpt, excerpts
 from pageloom.document.model.edits import Reread
 from pageloom.document.model.findings import Finding, FindingKind
@@ -228,6 +238,16 @@ def test_a_doubt_is_shown_in_its_sentence_or_row(desk):
         )
     ]
     assert shown(part(desk).id, "200") == [Excerpt("05/04/2031 │ Wood screws │ ", "200", " │ 8.500")]
+
+
+def test_typing_over_a_doubtful_cell_settles_its_doubt_alone(desk, readings):
+    doubts = tuple(
+        Finding(FindingKind.LOW_CONFIDENCE, Code.OCR_UNSURE(), 1, part(desk).id, words)
+        for words in (("200",), ("200", "12"))
+    )
+    desk = Desk([replace(readings[0], findings=doubts), readings[1]])
+    (own,) = (each for each in tables.traced(desk.assembled, [part(desk)]).cells if each.text == "200")
+    assert desk.do(review.retype_cell, own, "260").findings == doubts[1:]
 
 
 def test_same_numbering_knows_patterns_of_the_documents_own():

@@ -1,4 +1,4 @@
-"""A field for text that can be bold, italic or underlined, and nothing else."""
+"""A field for text that can be bold, italic, underlined or struck through, and nothing else."""
 
 from functools import partial
 
@@ -19,12 +19,18 @@ def _format(**styles: bool) -> QTextCharFormat:
         made.setFontItalic(styles["italic"])
     if "underlined" in styles:
         made.setFontUnderline(styles["underlined"])
+    if "struck" in styles:
+        made.setFontStrikeOut(styles["struck"])
     return made
 
 
 def _span(text: str, form: QTextCharFormat) -> Span:
     return Span(
-        text, form.fontWeight() > QFont.Weight.Normal, form.fontItalic(), underlined=form.fontUnderline()
+        text,
+        form.fontWeight() > QFont.Weight.Normal,
+        form.fontItalic(),
+        struck=form.fontStrikeOut(),
+        underlined=form.fontUnderline(),
     )
 
 

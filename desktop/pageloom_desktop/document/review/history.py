@@ -92,7 +92,7 @@ class HistoryPanel(QStackedWidget):
             edits.Move: self.tr("Moved in the reading order"),
             edits.MoveSections: self.tr("Section moved"),
             edits.Attach: self.tr("Caption linked anew"),
-            edits.SetEmphasis: self.tr("Bold, italics or underline changed"),
+            edits.SetEmphasis: self.tr("Emphasis changed"),
             edits.Reread: self.tr("Box read again"),
         }
         return titles[type(change)]

@@ -194,7 +194,13 @@ class ReviewPanel(QWidget):
 
     def _describe(self, finding: Finding) -> Lines:
         detail = " · ".join(
-            filter(None, (page_name(finding.page), " / ".join(map(translated, finding.readings))))
+            filter(
+                None,
+                (
+                    page_name(finding.page),
+                    " / ".join(map(translated, finding.readings)) or sentence(finding.message),
+                ),
+            )
         )
         return Lines(
             finding_name(finding.kind),

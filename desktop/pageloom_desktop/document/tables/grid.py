@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionMo
 from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QTableView
 
-from pageloom.document.edits import tables
+from pageloom.document.edits import review, tables
 from pageloom.document.edits.tables import TracedCell
 from pageloom.document.model.edits import EMPHASES
 from pageloom.document.model.geometry import Box
@@ -89,12 +89,13 @@ class GridModel(QAbstractTableModel):
             return QColor(theme.colors().hover if is_header else theme.colors().warning_fill)
         if role == _Role.FontRole and cell.spans:
             font = QFont()
-            bold, italic, underlined = (
+            bold, italic, underlined, _ = (
                 all(getattr(s, style) for s in cell.spans if s.text.strip()) for style in EMPHASES
             )
             font.setWeight(QFont.Weight.DemiBold if is_header or bold else QFont.Weight.Normal)
             font.setItalic(italic)
             font.setUnderline(underlined)
+            font.setStrikeOut(any(span.struck for span in cell.spans))
             return font
         if role == _Role.TextAlignmentRole and cell.column and is_number(cell.text):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -104,7 +105,7 @@ class GridModel(QAbstractTableModel):
         """Once the editor has closed, since the edit resets the model."""
         cell, session = self.cells[index.row(), index.column()], self._session
         if value != cell.text:
-            changes = tables.set_cell(session.assembled, cell.sources, str(value))
+            changes = review.retype_cell(session.assembled, cell, str(value))
             QTimer.singleShot(0, session, lambda: session.apply(changes))
         return True
 

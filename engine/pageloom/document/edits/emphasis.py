@@ -1,4 +1,4 @@
-"""Sets text in bold or italics, or underlines it."""
+"""Sets text in bold or italics, underlines it or strikes it through."""
 
 from collections.abc import Sequence
 from itertools import groupby

@@ -51,7 +51,18 @@ def with_lines(grid: GridLines, of_rows: bool, places: Iterable[float]) -> GridL
     for place in places:
         if 0 <= place <= 1 and all(abs(place - known) >= NARROWEST - _HAIR for known in own):
             own.append(place)
-    return _with_edges(grid, of_rows, own)
+    merged = tuple(part for box in grid.merged for part in _parted(grid, of_rows, box, sorted(own)))
+    return _with_edges(replace(grid, merged=merged), of_rows, own)
+
+
+def _parted(grid: GridLines, of_rows: bool, box: Box, places: list[float]) -> list[Box]:
+    """A cell that is merged along a new line is parted by it. One that is merged across it stays."""
+    first, last = _span(grid, of_rows, box)
+    if last > first + 1:
+        return [box]
+    start, end = edges(grid, of_rows)[first], edges(grid, of_rows)[last]
+    bands = pairwise(place for place in places if start <= place <= end)
+    return [box._replace(top=a, bottom=b) if of_rows else box._replace(left=a, right=b) for a, b in bands]
 
 
 def without_lines(grid: GridLines, of_rows: bool, indices: Iterable[int]) -> GridLines:

@@ -1,5 +1,6 @@
 """Says what a box on the page holds: a table, whose lines are guessed from its words, or text."""
 
+import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
@@ -14,6 +15,7 @@ from pageloom.document.model.edits import Change, GridLines, Reshape
 from pageloom.document.model.geometry import WHOLE_PAGE, Box, union
 from pageloom.document.model.text import is_number
 
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _MARGIN = 0.003  # of the page, around the text
 _CROSSING = 0.25  # of the lines, which may run across a gap between columns
 _MOST_OF_AN_AMOUNT = 3  # words, as in "EUR 1 200,00"
@@ -49,10 +51,22 @@ def make_table(assembled: AssembledDocument, page: int, box: Box) -> list[Change
     merged = tuple(box for grid in grids for box in grid.merged)
     merged += tuple(box for line, own in homes for box in _spanning(line, own, xs, ys))
     first = min(grids, key=lambda grid: grid.ys[0], default=None)
-    header_rows = (
-        bisect(ys, first.ys[first.header_rows] - NARROWEST / 2) if first and first.header_rows else None
-    )
+    if first and not (lines and lines[0][0].center_y < first.ys[0]):
+        header_rows = first.header_rows
+    else:
+        header_rows = int(_is_header(in_lines(words)[0], len(lines[0]), len(xs) - 1))
     return [Reshape(page, box, GridLines(xs, ys, merged, header_rows, pinned=pinned), new_block_id(page))]
+
+
+def _is_header(words: list[PlacedWord], phrases: int, columns: int) -> bool:
+    """Unlike a label with its value, or a row of figures."""
+    texts = [word.text for word in words]
+    has_figures = any(is_number(text) and not _YEAR.fullmatch(text) for text in texts)
+    return (
+        columns > 2
+        and phrases >= columns - 1
+        and not (has_figures or any(text.endswith(":") for text in texts))
+    )
 
 
 def _edges(start: float, inner: Sequence[float], end: float) -> tuple[float, ...]:

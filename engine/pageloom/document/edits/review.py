@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import Enum, auto
 
@@ -103,6 +103,27 @@ def occurrences(assembled: AssembledDocument, finding: Finding) -> list[Occurren
                 context = f"{block.table.visible_in(cell.row)[0].text[:_CONTEXT]}: {context}"
             found.append(Occurrence(context, cell.box if cell else block.box, changes))
     return found
+
+
+def retype_cell(assembled: AssembledDocument, cell: tables.TracedCell, text: str) -> list[Change]:
+    """Also settles each doubt about words that stand in this cell alone."""
+    names, changes = {block.id for block, _ in cell.sources}, tables.set_cell(assembled, cell.sources, text)
+    boxes = [own.box for _, own in cell.sources]
+    for finding in assembled.document.findings if changes else ():
+        if finding.block in names and finding.kind in (
+            FindingKind.LOW_CONFIDENCE,
+            FindingKind.READERS_DISAGREE,
+        ):
+            readings = finding.readings[:1] if has_other_reading(finding) else finding.readings
+            places = [
+                each.box
+                for own in readings
+                for each in occurrences(assembled, replace(finding, readings=(own,)))
+            ]
+            changes += blocks.settle(assembled, finding) * (
+                bool(places) and all(box in boxes for box in places)
+            )
+    return changes
 
 
 def other_structure(assembled: AssembledDocument, finding: Finding) -> list[Change]:

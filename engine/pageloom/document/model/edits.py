@@ -8,7 +8,7 @@ from pageloom.document.model.reading import Block, Kind
 from pageloom.document.model.table import Form
 
 USER = "user"
-EMPHASES = ("bold", "italic", "underlined")  # as a span names them
+EMPHASES = ("bold", "italic", "underlined", "struck")  # as a span names them
 
 
 class Anchor(Struct, frozen=True, gc=False):

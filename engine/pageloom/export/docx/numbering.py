@@ -16,7 +16,7 @@ from pageloom.export.docx.properties import indentation
 from pageloom.export.docx.roles import DEEPEST
 
 _LABEL = re.compile(
-    r"(?P<prefix>(?:[^\W\d_]{3,}\.?\s|[§第(（\[]\s?|附[录錄件]?\s?)?)"
+    r"(?P<prefix>(?:[^\W\d_]{3,}\.?\s|[§第(（\[]\s?)?)"
     r"(?P<parts>(?:[0-9]+|[A-Za-z]+|[а-и①-⑳]|[一二三四五六七八九十]+)(?:\.[0-9]+)*)"
     r"(?P<suffix>\s?(?:部分|[章节節条條编編篇部卷])?[.．:)）\]、]?)"
 )
@@ -86,7 +86,7 @@ class Numbering:
             label, kind = parsed[paragraph], paragraph.node and paragraph.node.kind
             separator = paragraph.text[len(text) : len(text) + 1] * paragraph.text[len(text)].isspace()
             separator = separator if separator in _SEPARATORS else " "
-            if label and (kind is not Kind.PARAGRAPH or _is_in_a_series(label, known)):
+            if label and (kind is Kind.LIST_ITEM or _is_in_a_series(label, known, kind is Kind.HEADING)):
                 place, separator_there = self._count(label, paragraph, separator)
             elif kind is Kind.LIST_ITEM and paragraph.marker == text:
                 place, separator_there = self._bullet(text, paragraph, separator), separator
@@ -208,6 +208,8 @@ def _printed_label(paragraph: Paragraph, of_clauses: bool) -> str:
     label = marker or (found.label.rstrip(" –—-") if found else item[0] if item else "")
     rest, printed = text[len(label) :].lstrip(), sliced(paragraph.spans, 0, len(label))
     is_a_sentence = found and found.rank and rest[:1].islower()  # as in "Section 3 of the Act"
+    if found and found.scheme == "appendix":  # whose letter is a name, which others cite
+        return ""
     is_marked = any(span.struck or span.footnote or span.math or span.superscript for span in printed)
     return label if label and text.startswith(label) and rest and not (is_a_sentence or is_marked) else ""
 
@@ -224,15 +226,18 @@ def _keys(label: _Label, step: int = 0) -> list[tuple[object, ...]]:
     ]
 
 
-def _is_in_a_series(label: _Label, known: set[tuple[object, ...]]) -> bool:
-    """A paragraph may also start with a date, an amount or an initial."""
+def _is_in_a_series(label: _Label, known: set[tuple[object, ...]], is_heading: bool) -> bool:
+    """A text may also start with a date, an amount or an initial."""
     above = _Label(label.prefix, label.parts[:-1], "")
     neighbours = [
         *_keys(label, -1),
         *_keys(label, 1),
         *(_keys(above) if above.parts and label.parts[-1] == "1" else ()),
     ]
-    return bool(label.suffix or label.prefix or label.parts[1:]) and not known.isdisjoint(neighbours)
+    neighbours += _keys(_Label("", (*label.parts, "1"), ""))
+    return bool(is_heading or label.suffix or label.prefix or label.parts[1:]) and not known.isdisjoint(
+        neighbours
+    )
 
 
 def _start_of(paragraph: Paragraph) -> float:

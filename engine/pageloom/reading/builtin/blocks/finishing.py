@@ -121,6 +121,10 @@ def _block_style(pending: PendingBlock, pending_blocks: list[PendingBlock], text
         column = nearest if len(rows) == 1 or nearest.width < 1.3 * column.width else column
     right_to_left = is_right_to_left(word.text for word in words)
     is_aligned = not (pending.table or right_to_left or words[0].angle)
+    if len(rows) == 1 and any(
+        d is not pending and d.box.overlap_y(pending.box) > size / 2 for d in pending_blocks
+    ):
+        text_area = pending.box  # its place says nothing, as it shares its line
     if right_to_left:
         indent, room = rows[-1].box.right - rows[0].box.right, rows[-1].box.left - column.left
     else:
