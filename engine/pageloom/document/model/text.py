@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
-from itertools import accumulate
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -130,15 +129,22 @@ def coalesce(spans: Iterable[Span]) -> Spans:
 
 def without_faces(spans: Spans) -> Spans:
     """For the formats that know nothing of type."""
-    return coalesce(replace(span, face=None) if span.face else span for span in spans)
+    return coalesce([_faceless(span) if span.face else span for span in spans])
+
+
+def _faceless(span: Span) -> Span:
+    return Span(span.text, *_STYLE(span)[:-1])
 
 
 def sliced(spans: Spans, start: int, end: int | None = None) -> Spans:
-    offsets = accumulate((len(span.text) for span in spans), initial=0)
-    return coalesce(
-        replace(span, text=span.text[max(start - offset, 0) : None if end is None else max(end - offset, 0)])
-        for span, offset in zip(spans, offsets, strict=False)
-    )
+    kept, offset = [], 0
+    for span in spans:
+        if end is not None and offset >= end:
+            break
+        if text := span.text[max(start - offset, 0) : None if end is None else end - offset]:
+            kept.append(span if len(text) == len(span.text) else replace(span, text=text))
+        offset += len(span.text)
+    return coalesce(kept)
 
 
 def join_lines(upper: Spans, lower: Spans) -> Spans:
