@@ -66,6 +66,8 @@ class Desktop:
     def close(self) -> None:
         self.window.close()
         self.window.deleteLater()
+        # Now, or its timers could still reach for the library.
+        QCoreApplication.sendPostedEvents(self.window, QEvent.Type.DeferredDelete)
         self._owned.close()
 
 

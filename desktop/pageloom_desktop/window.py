@@ -22,6 +22,7 @@ from pageloom_desktop.dialogs.report import ReportDialog, outcome_of
 from pageloom_desktop.document.screen import DocumentScreen
 from pageloom_desktop.library.adding import Adding
 from pageloom_desktop.library.screen import LibraryScreen
+from pageloom_desktop.library.standing import could_not_be_written
 from pageloom_desktop.menus import Menus, WindowCommands
 from pageloom_desktop.services import outside
 from pageloom_desktop.services.preferences import Delivery, DropChoice
@@ -146,6 +147,9 @@ class MainWindow(QMainWindow):
             dialog.open()
 
     def _report_export(self, outcomes: list[Outcome]) -> None:
+        saved = {outcome.source for outcome in outcomes if outcome.outputs and not outcome.lacks_format}
+        unwritten = filter(could_not_be_written, self.library.model.everything)
+        self.workspace.queue.cancel(entry for entry in unwritten if entry.path in saved)
         if any(outcome.reason or outcome.format_notes or not outcome.outputs for outcome in outcomes):
             ReportDialog(self, outcomes).open()
             return
@@ -183,9 +187,16 @@ class MainWindow(QMainWindow):
         self.library.show_added(intake.entries)
         if not self.document:
             self.library.table.setFocus()
-        if intake.passed_over:
-            text = self.tr("%n file(s) or folder(s) could not be added.", "", len(intake.passed_over))
-            self.banner.warn(text, self.tr("Show Why"), lambda: ReportDialog(self, intake.passed_over).open())
+        self._report_passed_over(intake)
+
+    def _report_passed_over(self, intake: Intake) -> None:
+        """A folder's other files are no cause for alarm, and our own among them no news."""
+        listed = [o for o in intake.passed_over if o.reason != Code.SKIPPED_OUTPUT() or not intake.entries]
+        why = self.tr("Show Why"), lambda: ReportDialog(self, listed).open()
+        if intake.entries and listed and all(outcome.status is Status.SKIPPED for outcome in listed):
+            self.banner.tell(self.tr("%n other file(s) passed over.", "", len(listed)), *why)
+        elif listed:
+            self.banner.warn(self.tr("%n file(s) or folder(s) could not be added.", "", len(listed)), *why)
 
     def _warn(self, message: Exception | str) -> None:
         self.banner.warn(sentence(message))

@@ -209,6 +209,7 @@ class Code(Enum):
     # What became of a file
     SKIPPED_LOCK_FILE = "another program's lock or bookkeeping file"
     SKIPPED_OTHER_FILE = "not a PDF or an image"
+    SKIPPED_OUTPUT = "a file that Pageloom wrote"
     SKIPPED_LINK = "a link to a folder, which is not followed"
     UNCHANGED = "unchanged since it was converted"
     UNFINISHED = "it has not been read to the end"

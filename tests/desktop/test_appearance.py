@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
+import shiboken6
 from PySide6.QtCore import Qt, QTimer, QTranslator
 from PySide6.QtGui import QAccessible, QColor
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
@@ -120,11 +121,12 @@ def change_look(person, language, theme):
 
 
 def test_a_drop_works_after_the_look_has_changed(newcomer, letter):
+    first_list = newcomer.window.library.model
     change_look(newcomer, "English", "dark")
     change_look(newcomer, "简体中文", "light")
     newcomer.drop(letter)
     assert newcomer.wait_for_batch() == "已转换 1 个文件。"
-    assert not newcomer.window.banner.isVisible()
+    assert not (newcomer.window.banner.isVisible() or shiboken6.isValid(first_list))
 
 
 def test_a_dark_menu_has_an_edge(person):

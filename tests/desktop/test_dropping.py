@@ -9,6 +9,9 @@ import pymupdf
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from pageloom.jobs.files.naming import due_outputs
+from pageloom.library.database import library_path, open_library
+from pageloom.library.entries import Entries
 from pageloom.library.entry import State
 from pageloom_desktop.dialogs.delivery import DropFormatsDialog
 from pageloom_desktop.dialogs.originals import PasswordDialog
@@ -137,6 +140,8 @@ def test_a_correction_makes_the_files_stale_and_a_click_updates_them(newcomer, t
     newcomer.press("Ctrl+Z", "Ctrl+L")
     assert newcomer.links("garden.pdf") == [".md", "Folder"]
     correct(newcomer, "garden.pdf")
+    newcomer.export(tmp_path / "sent", "md")  # which leaves the dropped one's file as stale as it was
+    newcomer.wait_for_export()
     newcomer.restart()
     newcomer.click_link("garden.pdf", "Update")
     newcomer.wait_for_state("garden.pdf")
@@ -179,17 +184,25 @@ def test_a_moved_file_is_said_to_be_gone_and_comes_back_only_when_asked(newcomer
     assert letter.with_suffix(".docx").exists()
 
 
-def test_a_place_that_cannot_be_written_is_named_and_no_other_is_used(newcomer, tmp_path, letter):
+@pytest.mark.parametrize("remedy", ["retry", "export"])
+def test_a_place_that_cannot_be_written_is_named_and_no_other_is_used(newcomer, tmp_path, letter, remedy):
     (tmp_path / "out").write_text("A file where the folder should be")
     choose(newcomer, "docx", folder=tmp_path / "out")
     assert convert(newcomer, letter) == "1 failed."
     model, entry = newcomer.window.library.model, newcomer.entry("letter.pdf")
     assert (model.status(entry)[0], files_in(tmp_path)) == ("Read, but not written", ["letter.pdf", "out"])
     assert str(tmp_path / "out") in model.detail(entry, Column.STATUS)
-    (tmp_path / "out").unlink()
-    newcomer.push("Retry")
-    assert newcomer.wait_for_state("letter.pdf").queue.error is None
-    assert files_in(tmp_path) == ["letter.pdf", "out/letter.docx"]
+    if remedy == "retry":
+        (tmp_path / "out").unlink()
+        newcomer.push("Retry")
+    else:
+        newcomer.export(tmp_path / "elsewhere", "docx")
+    entry = newcomer.wait_for_state("letter.pdf")
+    assert (entry.queue.error, [each.path for each in entry.outputs]) == (
+        None,
+        [*tmp_path.glob("*/letter.docx")],
+    )
+    assert newcomer.links("letter.pdf") == ["Word", "Folder"]
 
 
 def test_a_read_only_folder_is_said_to_be_so(newcomer, tmp_path, request):
@@ -243,6 +256,7 @@ def test_a_batch_outlasts_a_restart_and_leads_to_the_first_finding(newcomer, tmp
     newcomer.wait_for_state("0.pdf")
     newcomer.push("Pause")
     newcomer.restart()
+    assert newcomer.window.library.model.count(State.PAUSED)
     newcomer.push("Resume")
     assert newcomer.wait_for_batch() == "9 files converted. 1 needs a look. 1 failed."
     assert sorted(path.stem for path in tmp_path.glob("*.docx")) == [*"01234567", "doubt"]
@@ -264,6 +278,27 @@ def test_a_file_that_is_dropped_while_it_is_being_opened_is_still_written(newcom
     assert "beside the originals" in newcomer.wait(newcomer.window.banner.message.text)
     newcomer.wait(lambda: newcomer.entry("long.pdf").outputs)
     assert files_in(tmp_path) == ["long.docx", "long.pdf"]
+
+
+def test_files_of_one_stem_that_are_dropped_apart_get_a_file_each(newcomer, tmp_path):
+    choose(newcomer, "md", "pdf", folder=tmp_path / "out")
+    for client in ("Smith", "Jones", "Brown"):
+        newcomer.drop(note(tmp_path / client / "scan.pdf", client))
+    newcomer.wait(lambda: newcomer.window.library.model.count(State.DONE) == 3)
+    for entry in newcomer.window.library.model.everything:
+        assert entry.output("md").path.read_text() == entry.path.parent.name + "\n"
+    newcomer.drop(tmp_path / "out")
+    assert newcomer.wait(newcomer.window.banner.message.text) == "6 files or folders could not be added."
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-2", "format-2-findings"])
+def test_an_older_library_starts_to_write_nothing(name):
+    shutil.copyfile(Path(__file__).parents[1] / "library" / "released" / f"{name}.sqlite", library_path())
+    with open_library() as db:
+        entries = Entries(db).all()
+    assert entries and not any(map(due_outputs, entries))
+    known = [(output.path, output.is_stale) for entry in entries for output in entry.outputs]
+    assert known == [(Path("/out/lease.docx"), True), (Path("/out/lease.md"), True)] * ("findings" in name)
 
 
 def test_the_library_is_grouped_by_folder_unless_it_is_sorted(person, tmp_path):

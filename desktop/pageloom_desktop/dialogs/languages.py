@@ -62,5 +62,5 @@ class LanguagesButton(QPushButton):
 
     def _refresh(self) -> None:
         names = ", ".join(language_names()[code] for code in self._codes)
-        self.setText(shortened(names, _LONGEST_TEXT) or self.tr("Detected"))
+        self.setText(shortened(names, _LONGEST_TEXT) or self.tr("Detected. Or choose them…"))
         self.setAccessibleDescription(self.text())

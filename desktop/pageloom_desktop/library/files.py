@@ -10,7 +10,7 @@ from pageloom.document.model.tree import printable
 from pageloom.export.formats import FORMATS
 from pageloom.jobs.files.naming import is_there
 from pageloom.library.entry import UNFINISHED, Entry, Output, OutputState, Writes
-from pageloom_desktop.library.standing import is_stale, is_withheld, written
+from pageloom_desktop.library.standing import could_not_be_written, is_stale, is_withheld, written
 from pageloom_desktop.services.workspace import Workspace
 from pageloom_desktop.widgets import theme
 
@@ -91,6 +91,8 @@ class WrittenFiles(QObject):
         export = entry.auto_export
         if export and entry.queue.writes is Writes.EXPORT and entry.queue.state in UNFINISHED:
             return self.tr("To be written: {}").format(", ".join(map(short_name, export.formats)))
+        if could_not_be_written(entry):
+            return self.tr("Export can save it elsewhere")
         if is_withheld(entry):
             return self.tr("A copy would lack the original's protection")
         if any(output.is_stale for output in written(entry)):

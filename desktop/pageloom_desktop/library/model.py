@@ -10,9 +10,14 @@ from PySide6.QtCore import QAbstractTableModel, QDateTime, QLocale, QModelIndex,
 from pageloom.document.model.tree import printable
 from pageloom.jobs.outdated import why_outdated
 from pageloom.library.entry import Entry, State
-from pageloom.messages import Code
 from pageloom_desktop.library.files import WrittenFiles
-from pageloom_desktop.library.standing import Standing, is_stale, is_withheld, standing_of
+from pageloom_desktop.library.standing import (
+    Standing,
+    could_not_be_written,
+    is_stale,
+    is_withheld,
+    standing_of,
+)
 from pageloom_desktop.services.workspace import Workspace
 from pageloom_desktop.widgets import theme
 from pageloom_desktop.widgets.plain import tooltip
@@ -218,11 +223,7 @@ class LibraryModel(QAbstractTableModel):
             return self.tr("Needs your yes"), colors.warning
         if entry.queue.state is State.DONE and is_stale(entry):
             return self.tr("Files out of date"), colors.warning
-        if (
-            entry.queue.state is State.FAILED
-            and (error := entry.queue.error)
-            and error.code is Code.CANNOT_WRITE
-        ):
+        if could_not_be_written(entry):
             return self.tr("Read, but not written"), colors.bad
         if entry.queue.state is State.READING and not entry.will_change:
             return self.tr("Writing"), colors.accent

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 
 from pageloom.library.entry import Entry, Output, OutputState, State
+from pageloom.messages import Code
 
 
 class Standing(Enum):
@@ -29,6 +30,11 @@ def written(entry: Entry) -> list[Output]:
 def is_stale(entry: Entry) -> bool:
     """A correction may have made the table that a workbook lacked."""
     return any(output.is_stale and output.state is not OutputState.WITHHELD for output in entry.outputs)
+
+
+def could_not_be_written(entry: Entry) -> bool:
+    error = entry.queue.error
+    return entry.queue.state is State.FAILED and error is not None and error.code is Code.CANNOT_WRITE
 
 
 def is_withheld(entry: Entry) -> bool:

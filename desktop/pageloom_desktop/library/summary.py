@@ -34,6 +34,7 @@ class BatchSummary(Banner):
             return
         done = [entry for entry in entries if entry.queue.state is State.DONE]
         converted = sum(bool(written(entry)) for entry in done)
+        paused = sum(entry.queue.state is State.PAUSED for entry in entries)
         looks, failed = counts[Standing.NEEDS_A_LOOK], counts[Standing.FAILED]
         parts = (
             self.tr("%n file(s) converted.", "", converted) * bool(converted),
@@ -41,6 +42,7 @@ class BatchSummary(Banner):
             * (len(done) > converted),
             self.tr("%n need(s) a look.", "", looks) * bool(looks),
             self.tr("%n failed.", "", failed) * bool(failed),
+            self.tr("%n paused.", "", paused) * bool(paused),
         )
         text = " ".join(filter(None, parts))
         self.warn(text, *self._next_step(entries), role="warning" if looks or failed else "notice")

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyleOptionViewItem, QTreeView
 
 from pageloom.library.entry import Entry
@@ -12,6 +12,7 @@ from pageloom_desktop.library.model import Column, Folder, LibraryModel
 from pageloom_desktop.library.painting import RowDelegate, link_areas, paint_folder
 from pageloom_desktop.widgets.two_lines import Index
 
+_ROOMY = 1300  # pixels, from which the columns have these widths
 _WIDTHS = {Column.STATUS: 330, Column.FILES: 310, Column.ADDED: 140, Column.PAGES: 70, Column.FINDINGS: 84}
 
 
@@ -72,6 +73,14 @@ class LibraryTable(QTreeView):
             self.scrollTo(model.index(max(rows[0] - 1, 0), 0))  # which may be its folder
             self.setCurrentIndex(model.index(rows[0], 0))
         self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow window must leave room for the names."""
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            share = min(event.size().width() / _ROOMY, 1)
+            for column in (Column.STATUS, Column.FILES):
+                self.header().resizeSection(column, round(_WIDTHS[column] * share))
 
     def drawRow(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if isinstance(folder := self._model.at(index), Folder):

@@ -19,7 +19,7 @@ class Batches(QObject):
     def __init__(self, parent: QObject, entries: Entries, filing: Filing) -> None:
         super().__init__(parent)
         self._entries = entries
-        self.finished: list[int] = []  # the last batch, until another begins
+        self.finished: list[int] = []  # the last batch, once it has ended or is paused
         waiting = (entry for state in _UNDER_WAY for entry in entries.in_state(state))
         self._members = [entry.id for entry in waiting if entry.queue.writes is Writes.EXPORT]
         if self._members:  # it was cut off by a restart
@@ -39,6 +39,11 @@ class Batches(QObject):
         self.changed.emit()
 
     def _check(self) -> None:
-        if self._members and self._entries.numbers_in(*_UNDER_WAY).isdisjoint(self._members):
-            self.finished, self._members = self._members, []
+        if not self._members:
+            return
+        is_going = not self._entries.numbers_in(State.QUEUED, State.READING).isdisjoint(self._members)
+        before, self.finished = self.finished, [] if is_going else self._members
+        if not is_going and self._entries.numbers_in(State.PAUSED).isdisjoint(self._members):
+            self._members = []
+        if self.finished != before:
             self.changed.emit()

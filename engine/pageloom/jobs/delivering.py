@@ -21,6 +21,7 @@ from pageloom.library.entry_outputs import record_output
 from pageloom.library.outputs import OutputRecord
 from pageloom.messages import Code
 from pageloom.platform_files import reachable
+from pageloom.sources.files import full_path
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,14 @@ class Delivery:
         return path, rendered
 
     def _remember(self, output: Output) -> None:
-        if not self.record.excerpt:
-            record_output(self.record.db, self.entry.id, output, self.edition)
-        elif (last := self.entry.output(output.format)) and last.path == output.path:
-            record_output(self.record.db, self.entry.id, last, "")  # some pages have replaced the whole
+        entry, last = self.entry, self.entry.output(output.format)
+        if self.record.excerpt:
+            if last and last.path == output.path:  # some pages have replaced the whole
+                record_output(self.record.db, entry.id, last, "")
+        elif self.request.keep or not (last and self._is_further_copy(last, output)):
+            record_output(self.record.db, entry.id, output, self.edition)
+
+    def _is_further_copy(self, last: Output, exported: Output) -> bool:
+        """The file of a drop must not go stale unseen because a copy was exported elsewhere."""
+        dropped = self.entry.auto_export and full_path(self.entry.auto_export.base).parent
+        return last.state is OutputState.WRITTEN and dropped == last.path.parent != exported.path.parent

@@ -233,6 +233,8 @@ class LibraryQueue:
         if not run.sequels and not isinstance(error, CancelledError):
             with writing(self.entries.db):
                 has_ended = (found := self.entries.find(entry)) and self._settle(found, run, error)
+                if entry in self._census and (found := self.entries.find(entry)):  # it is told below
+                    self._census[entry] = (found.queue.state, found.reading.id if found.reading else None)
             self._observer.entries_changed([entry])
             if has_ended:
                 self._observer.entry_ended(entry, is_locked)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from pageloom.library.database import writing
 from pageloom.library.entry import Output, OutputState
 from pageloom.library.records.base import decode, encode
 from pageloom.library.records.export_options import ExportOptionsRecord
@@ -42,12 +43,15 @@ def outputs_by_entry(db: Database, condition: str, values: Sequence[object]) -> 
 
 
 def record_output(db: Database, entry: int, output: Output, edition: str) -> None:
-    """Nothing is recorded for a document that has been removed meanwhile."""
-    options = encode(ExportOptionsRecord.of(output.options))
-    db.execute(
-        "REPLACE INTO entry_outputs SELECT id, ?, ?, ?, ?, ? FROM entries WHERE id = ?",
-        [output.format, os.fsencode(output.path), output.state, options, edition, entry],
-    )
+    """A file is one entry's alone. Nothing is recorded for a document that has been removed meanwhile."""
+    target, options = os.fsencode(output.path), encode(ExportOptionsRecord.of(output.options))
+    with writing(db):
+        if output.state is OutputState.WRITTEN:
+            db.execute("DELETE FROM entry_outputs WHERE target = ? AND fate = ?", [target, output.state])
+        db.execute(
+            "REPLACE INTO entry_outputs SELECT id, ?, ?, ?, ?, ? FROM entries WHERE id = ?",
+            [output.format, target, output.state, options, edition, entry],
+        )
 
 
 def move_output(db: Database, entry: int, name: str, path: Path) -> None:

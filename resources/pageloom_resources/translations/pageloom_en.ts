@@ -58,6 +58,13 @@
             <numerusform>%n failed.</numerusform>
         </translation>
     </message>
+    <message numerus="yes">
+        <source>%n paused.</source>
+        <translation>
+            <numerusform>%n paused.</numerusform>
+            <numerusform>%n paused.</numerusform>
+        </translation>
+    </message>
 </context>
 <context>
     <name>DocumentScreen</name>
@@ -151,6 +158,13 @@
         <translation>
             <numerusform>%n file added to the queue.</numerusform>
             <numerusform>%n files added to the queue.</numerusform>
+        </translation>
+    </message>
+    <message numerus="yes">
+        <source>%n other file(s) passed over.</source>
+        <translation>
+            <numerusform>%n other file passed over.</numerusform>
+            <numerusform>%n other files passed over.</numerusform>
         </translation>
     </message>
     <message numerus="yes">

@@ -137,6 +137,12 @@
             <numerusform>%n 个失败。</numerusform>
         </translation>
     </message>
+    <message numerus="yes">
+        <source>%n paused.</source>
+        <translation>
+            <numerusform>%n 个已暂停。</numerusform>
+        </translation>
+    </message>
     <message>
         <source>Look at the First</source>
         <translation>查看第一个</translation>
@@ -903,6 +909,10 @@
     <message>
         <source>a PDF copy needs the original; import the result again with --pdf</source>
         <translation>生成 PDF 副本需要原件，请连同原件重新导入该结果</translation>
+    </message>
+    <message>
+        <source>a file that Pageloom wrote</source>
+        <translation>Pageloom 生成的文件</translation>
     </message>
     <message>
         <source>unchanged since it was converted</source>
@@ -1839,7 +1849,7 @@
         <translation>重新关联题注</translation>
     </message>
     <message>
-        <source>Bold, italics or underline changed</source>
+        <source>Emphasis changed</source>
         <translation type="unfinished"></translation>
     </message>
     <message>
@@ -2216,8 +2226,8 @@
 <context>
     <name>LanguagesButton</name>
     <message>
-        <source>Detected</source>
-        <translation>自动检测</translation>
+        <source>Detected. Or choose them…</source>
+        <translation>自动检测。也可选择…</translation>
     </message>
 </context>
 <context>
@@ -2497,6 +2507,12 @@
     <message>
         <source>The results go beside the originals.</source>
         <translation>结果将保存在原件旁边。</translation>
+    </message>
+    <message numerus="yes">
+        <source>%n other file(s) passed over.</source>
+        <translation>
+            <numerusform>已跳过 %n 个其他文件。</numerusform>
+        </translation>
     </message>
     <message numerus="yes">
         <source>%n file(s) or folder(s) could not be added.</source>
@@ -3679,6 +3695,10 @@
         <translation type="unfinished"></translation>
     </message>
     <message>
+        <source>Stri&amp;ke Through</source>
+        <translation type="unfinished"></translation>
+    </message>
+    <message>
         <source>What the document shows</source>
         <translation type="unfinished"></translation>
     </message>
@@ -3724,6 +3744,10 @@
     <message>
         <source>To be written: {}</source>
         <translation>待生成：{}</translation>
+    </message>
+    <message>
+        <source>Export can save it elsewhere</source>
+        <translation>可通过“导出”保存到别处</translation>
     </message>
     <message>
         <source>A copy would lack the original&apos;s protection</source>

@@ -13,6 +13,7 @@ from pageloom.jobs.files.inputs import Job, import_job, kept_apart, plan, reason
 from pageloom.jobs.files.naming import is_tagged
 from pageloom.library.entry import Entry
 from pageloom.library.outputs import claim_folder, was_written_at, was_written_with
+from pageloom.messages import Code
 from pageloom.platform_files import usable_name
 from pageloom.sources.files import file_hash, full_path
 
@@ -22,7 +23,8 @@ def plan_drop(db: Database, paths: Sequence[Path], destination: Path | None) -> 
     if len(paths) == 1 and not paths[0].is_dir():  # it is meant, whatever its name and whoever wrote it
         return kept_apart([replace(job, skip_reason=None) for job in _jobs_for(db, paths[0], destination)])
     found = {full_path(job.source): job for path in paths for job in _jobs_for(db, path, destination)}
-    return kept_apart([job for job in found.values() if not _is_our_output(db, job)])
+    ours = Code.SKIPPED_OUTPUT()
+    return kept_apart([replace(j, skip_reason=ours) if _is_our_output(db, j) else j for j in found.values()])
 
 
 def _jobs_for(db: Database, path: Path, destination: Path | None) -> list[Job]:
@@ -30,8 +32,7 @@ def _jobs_for(db: Database, path: Path, destination: Path | None) -> list[Job]:
         folder = path.resolve()
         mirror = _mirror_of(db, folder, destination) if destination else folder
         return [
-            replace(job, output=mirror.parent, place=mirror.name / job.place)
-            for job in plan([folder], destination)
+            replace(job, output=mirror.parent, place=mirror.name / job.place) for job in plan([folder], None)
         ]
     output = destination or full_path(path).parent
     if path.suffix.lower() == ".json":

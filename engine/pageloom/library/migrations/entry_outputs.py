@@ -14,6 +14,7 @@ def upgrade(db: Database) -> None:
         """CREATE TABLE entry_outputs (
             entry INTEGER, format TEXT, target BLOB NOT NULL, fate TEXT NOT NULL, options TEXT NOT NULL,
             edition TEXT NOT NULL, PRIMARY KEY (entry, format))""",
+        "CREATE INDEX entry_outputs_by_target ON entry_outputs (target)",
     ):
         db.execute(statement)
     written = (
