@@ -20,7 +20,7 @@ from pageloom.document.model.findings import Answer, Finding, FindingKind, Quest
 from pageloom.document.model.geometry import Box
 from pageloom.document.model.printing import Mark, Phrase
 from pageloom.document.model.reading import Block, BlockStyle, Kind, Page, PageReading, Sheet
-from pageloom.document.model.structure import Structure
+from pageloom.document.model.structure import Structure, TableJoin
 from pageloom.document.model.table import Cell, Table
 from pageloom.document.model.text import Face, Span
 from pageloom.jobs.outdated import why_outdated
@@ -193,12 +193,13 @@ PAGE = every_field(
     zoom=NUMBER,
     marks=st.tuples(st.builds(Mark, BOX, st.integers(0, 255), st.text())),
 )
+JOIN = every_field(TableJoin, places=st.just(()))  # only an edit gives places
 
 
 @settings(max_examples=30)
 @given(
     every_field(PageReading, page=PAGE, blocks=st.tuples(BLOCK), findings=FINDINGS, pictures=st.just({})),
-    every_field(Structure, findings=FINDINGS),
+    every_field(Structure, findings=FINDINGS, table_joins=st.tuples(JOIN)),
 )
 def test_every_field_comes_back_from_its_record(page, structure):
     back = decode(encode(PageRecord.of(page)), PageRecord).value()
