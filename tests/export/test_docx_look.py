@@ -245,6 +245,14 @@ def test_a_figure_that_was_left_out_is_not_in_the_picture_under_the_text(tmp_pat
     assert Image.open(io.BytesIO(part.blob)).convert("RGB").getextrema()[1][0] > 200
 
 
+def test_a_picture_at_the_lower_edge_of_the_paper_floats(tmp_path):
+    pdf = typeset(f"<p>{PROSE}</p>" * 4)
+    place = pdf[0].rect + (0, pdf[0].rect.height - 150, -300, 0)
+    pdf[0].insert_image(place, stream=png(Image.new("RGB", (40, 20), (200, 0, 0))), keep_proportion=False)
+    file = WordFile(read(pdf, tmp_path))
+    assert (len(file.found("//wp:anchor")), len(file.found("//wp:inline"))) == (1, 0)
+
+
 def test_a_table_of_more_columns_than_word_allows_is_parted():
     heads = [f"C{number}" for number in range(70)]
     tables = WordFile(structured([table([heads, heads[::-1]])]), PLAIN).word.tables

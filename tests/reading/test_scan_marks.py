@@ -28,14 +28,29 @@ def letter():
     return pdf
 
 
-def test_signature_is_a_picture_and_no_words(tmp_path):
+def signed_letter():
     pdf = letter()
     write_lines(pdf[0], ["Yours faithfully,"], y=150, size=12)
     write_lines(pdf[0], ["Isolde Harrowgate"], y=235, size=12)
     turns = [n / 6 for n in range(260)]
     loops = [(80 + 3 * t + 7 * math.cos(t), 190 + (9 + 7 * math.sin(t / 2.3)) * math.sin(t)) for t in turns]
     pdf[0].draw_polyline(loops, width=1.1, color=(0, 0, 0.4), closePath=False)
-    document = read(scanned(pdf), tmp_path)
+    return pdf
+
+
+def test_signature_in_a_scan_that_is_pasted_on_a_digital_page_is_kept(tmp_path):
+    pdf = pymupdf.open()
+    write_lines(pdf.new_page(), ["Their reply is copied below."], y=60, size=12)
+    clip = signed_letter()[0].get_pixmap(dpi=200, clip=(50, 40, 450, 260))
+    pdf[0].insert_image((50, 300, 450, 520), pixmap=clip)
+    document = read(pdf, tmp_path)
+    assert "Isolde Harrowgate" in " ".join(texts(document))
+    (figure,) = (node for node in document.walk() if node.picture)
+    assert figure.blocks[0].box.height < 0.1
+
+
+def test_signature_is_a_picture_and_no_words(tmp_path):
+    document = read(scanned(signed_letter()), tmp_path)
     assert " ".join(texts(document)).split() == [
         *" ".join(LETTER).split(),
         "Yours",

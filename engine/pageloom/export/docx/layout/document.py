@@ -115,6 +115,12 @@ def _hang_comments(pages: Sequence[PrintedPage], sections: Sequence[Section], se
             pages_off = min(abs(block.page - comment.page) for block in item.node.blocks)
             has_quote = not pages_off and place_in(paragraph.text, quote)
             is_beside = item.box.top <= comment.box.center_y <= item.box.bottom
-            return pages_off, not has_quote, not paragraph.spans, not is_beside, item.box.distance(comment.box)
+            return (
+                pages_off,
+                not has_quote,
+                not paragraph.spans,
+                not is_beside,
+                item.box.distance(comment.box),
+            )
 
         min(placed, key=remoteness)[0].comments.append(comment.node)

@@ -17,6 +17,7 @@ _ZONE = 0.14  # of the page's height, at either edge
 _MOST_PAGES = 0.7
 _LONG_LINE = 40  # characters
 _GIVE = 2.0  # points
+_BLEED = 12.0  # points from the paper's edge
 _LONE_NUMBER = re.compile(r"(?<![\w.,:/#-])[1-9][0-9]{0,3}(?![\w]|[.,:/-]\d)")
 
 Key = tuple[str, int, bool]
@@ -84,6 +85,7 @@ def part_margins(pages: Sequence[PrintedPage]) -> None:
                 and (item.numbers or seen[key_of(item, page)] > 1)
                 and pages[1:]
             ]
+        page.overlays += [i for i in items if i not in margin and i not in page.overlays and _bleeds(i, page)]
         page.body = [item for item in items if item not in margin and item not in page.overlays]
         _choose_direction(page)
         page.header = [item for item in items if item in margin and item.box.center_y < page.height / 2]
@@ -102,6 +104,11 @@ def _lies_apart(item: Item) -> bool:
     return item.node.kind in (Kind.WATERMARK, Kind.LINE_NUMBERS) or (
         item.is_text and bool(item.angle) and not item.is_rest
     )
+
+
+def _bleeds(item: Item, page: PrintedPage) -> bool:
+    """Set in the text, a picture that reaches the paper's lower edge would slip onto the next page."""
+    return bool(item.picture) and item.box.top > page.height / 2 and item.box.bottom > page.height - _BLEED
 
 
 def _is_among(key: Key, running: set[Key]) -> bool:
