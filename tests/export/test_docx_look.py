@@ -247,7 +247,7 @@ def test_a_figure_that_was_left_out_is_not_in_the_picture_under_the_text(tmp_pat
 
 def test_a_picture_at_the_lower_edge_of_the_paper_floats(tmp_path):
     pdf = typeset(f"<p>{PROSE}</p>" * 4)
-    place = pdf[0].rect + (0, pdf[0].rect.height - 150, -300, 0)
+    place = (0, pdf[0].rect.height - 150, 300, pdf[0].rect.height)
     pdf[0].insert_image(place, stream=png(Image.new("RGB", (40, 20), (200, 0, 0))), keep_proportion=False)
     file = WordFile(read(pdf, tmp_path))
     assert (len(file.found("//wp:anchor")), len(file.found("//wp:inline"))) == (1, 0)
