@@ -27,8 +27,12 @@ class Mishaps:
     def __init__(self):
         self._found = []
         self._hooks = sys.excepthook, sys.unraisablehook, threading.excepthook
-        sys.excepthook = lambda kind, error, trace: self._found.append(error)
+        sys.excepthook = self._catch
         sys.unraisablehook = threading.excepthook = lambda caught: self._found.append(caught.exc_value)
+
+    def _catch(self, kind, error, trace):
+        sys.__excepthook__(kind, error, trace)  # a script may be ending with it
+        self._found.append(error)
 
     def hear(self, said):
         """What the window tells the user, which covers its background work."""
@@ -141,20 +145,17 @@ class Person:
         self.click(box, QPoint(8, box.height() // 2))
 
     def push(self, text):
+        """The button with that text, or else the first whose text starts so."""
         holder = QApplication.activeModalWidget() or self.window
-        self.click(
-            self.wait(
-                lambda: next(
-                    (
-                        b
-                        for b in holder.findChildren(QAbstractButton)
-                        if b.isVisible() and b.text().replace("&", "").startswith(text)
-                    ),
-                    None,
-                ),
-                20,
-            )
-        )
+
+        def find():
+            shown = [
+                (b.text().replace("&", ""), b) for b in holder.findChildren(QAbstractButton) if b.isVisible()
+            ]
+            shown.sort(key=lambda pair: pair[0] != text)
+            return next((button for words, button in shown if words.startswith(text)), None)
+
+        self.click(self.wait(find, 20))
 
     def dialog(self, kind):
         found = self.wait(lambda: isinstance(modal := QApplication.activeModalWidget(), kind) and modal)

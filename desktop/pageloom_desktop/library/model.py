@@ -77,7 +77,8 @@ class LibraryModel(QAbstractTableModel):
         self._standing: Standing | None = None
         self._order = -1, Qt.SortOrder.AscendingOrder
         workspace.setup_changed.connect(self.reload)
-        workspace.filing.listed.connect(self.reload)
+        workspace.filing.many_changed.connect(self.reload)
+        workspace.filing.listed.connect(self._catch_up)
         workspace.filing.changed.connect(self._update)
         self.reload()
 
@@ -112,6 +113,16 @@ class LibraryModel(QAbstractTableModel):
             self._put(entry)
         self._arrange()
         self.files.look_for(self.everything)
+
+    def _catch_up(self) -> None:
+        """A drop on a large library loads only what is new."""
+        entries = self._queue.entries
+        if not self._all.keys() <= entries.numbers_in(*State):
+            self.reload()
+        elif added := entries.after(max(self._all, default=0)):
+            for entry in added:
+                self._put(entry)
+            self._arrange()
 
     def _put(self, entry: Entry) -> None:
         if old := self._all.get(entry.id):
@@ -153,12 +164,12 @@ class LibraryModel(QAbstractTableModel):
 
     def _update(self, number: int) -> None:
         old, entry = self._all.get(number), self._queue.entries.find(number)
-        if entry is None:
+        if old is None or entry is None:
             return
         self._put(entry)
         if entry.queue.state in (State.DONE, State.FAILED):
             self.files.look_for([entry])
-        if self._is_shown(entry) != (number in self.row_of) or (old and old.path != entry.path):
+        if self._is_shown(entry) != (number in self.row_of) or old.path != entry.path:
             self._arrange()
             return
         if number in self.row_of:

@@ -24,6 +24,7 @@ _MANY = 20  # changed entries, beyond which the whole list is quicker to load
 class Filing(QObject):
     changed = Signal(int)  # one entry
     listed = Signal()  # which entries there are, or many of them
+    many_changed = Signal()  # just before `listed`
     finished = Signal(int)
     locked = Signal(int)
     trouble = Signal(object)
@@ -43,6 +44,7 @@ class Filing(QObject):
 
     def entries_changed(self, entries: Sequence[int]) -> None:
         if len(entries) > _MANY:
+            self.many_changed.emit()
             self.listed.emit()
         else:
             for entry in entries:

@@ -31,6 +31,10 @@ class Entries:
     def all(self) -> list[Entry]:
         return self._where("1")
 
+    def after(self, entry: int) -> list[Entry]:
+        """Those that were added later."""
+        return self._where("entries.id > ?", entry)
+
     def find(self, entry: int | None) -> Entry | None:
         return next(iter(self._where("entries.id = ?", entry)), None)
 
