@@ -27,7 +27,7 @@ def correct_and_die(folder):
     person.push("Same style: 3 would change")
     assert person.dialog(AlikeDialog).list.count() == 3
     person.push("Change 3 Headings")
-    person.press("Alt+2")
+    person.press("Alt+2", "Down")
     person.push("Split")
     assert len(tables(person.document)) == 2
     person.push("Join")

@@ -17,6 +17,7 @@ from pageloom_desktop.widgets.building import STRETCH, button, column, configure
 from pageloom_desktop.widgets.plain import label, tooltip
 
 _PLACE_WIDTH = 26  # characters
+_NARROWEST_PLACE = 120  # pixels, so that the window fits half a screen
 _BESIDE, _FOLDER, _ANOTHER = "beside", "folder", "another"
 
 
@@ -35,6 +36,7 @@ class DropOptions(QWidget):
             accessibleName=self.tr("Where the files go"),
             sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon,
             minimumContentsLength=_PLACE_WIDTH,
+            minimumWidth=_NARROWEST_PLACE,
         )
         self.place.activated.connect(self._choose_place)
         self.example = label(role="muted", wraps=True)
