@@ -104,9 +104,9 @@
     <name>FindBar</name>
     <message numerus="yes">
         <source>%n replaced</source>
-        <translation type="unfinished">
-            <numerusform></numerusform>
-            <numerusform></numerusform>
+        <translation>
+            <numerusform>%n replaced</numerusform>
+            <numerusform>%n replaced</numerusform>
         </translation>
     </message>
 </context>
@@ -179,9 +179,9 @@
     <name>Repairs</name>
     <message numerus="yes">
         <source>Give %n table(s) these column lines? Pages: {}</source>
-        <translation type="unfinished">
-            <numerusform></numerusform>
-            <numerusform></numerusform>
+        <translation>
+            <numerusform>Give %n table these column lines? Page: {}</numerusform>
+            <numerusform>Give %n tables these column lines? Pages: {}</numerusform>
         </translation>
     </message>
 </context>

@@ -168,54 +168,54 @@
     <name>Boxes</name>
     <message>
         <source>This Is a &amp;Table</source>
-        <translation type="unfinished"></translation>
+        <translation>这是表格(&amp;T)</translation>
     </message>
     <message>
         <source>This Is Te&amp;xt</source>
-        <translation type="unfinished"></translation>
+        <translation>这是文字(&amp;X)</translation>
     </message>
     <message>
         <source>This Is a &amp;Picture</source>
-        <translation type="unfinished"></translation>
+        <translation>这是图片(&amp;P)</translation>
     </message>
     <message>
         <source>&amp;Recognise It Again</source>
-        <translation type="unfinished"></translation>
+        <translation>重新识别(&amp;R)</translation>
     </message>
     <message>
         <source>No text has been read there. Have it recognised first.</source>
-        <translation type="unfinished"></translation>
+        <translation>该处尚未读出文字。请先进行识别。</translation>
     </message>
     <message>
         <source>Reading the box again…</source>
-        <translation type="unfinished">正在重新识别所选区域…</translation>
+        <translation>正在重新识别所选区域…</translation>
     </message>
     <message>
         <source>Cancel</source>
-        <translation type="unfinished">取消</translation>
+        <translation>取消</translation>
     </message>
 </context>
 <context>
     <name>ChecksPanel</name>
     <message>
         <source>Checks</source>
-        <translation type="unfinished"></translation>
+        <translation>核对项</translation>
     </message>
     <message>
         <source>The total adds up</source>
-        <translation type="unfinished"></translation>
+        <translation>合计无误</translation>
     </message>
     <message>
         <source>Quantity times price is the amount</source>
-        <translation type="unfinished"></translation>
+        <translation>数量乘以单价等于金额</translation>
     </message>
     <message>
         <source>The balance follows from the entries</source>
-        <translation type="unfinished"></translation>
+        <translation>余额与各笔收支相符</translation>
     </message>
     <message>
         <source>The IBAN&apos;s check digits are right</source>
-        <translation type="unfinished"></translation>
+        <translation>IBAN 的校验位正确</translation>
     </message>
 </context>
 <context>
@@ -313,15 +313,15 @@
     </message>
     <message>
         <source>This Is a Ta&amp;ble</source>
-        <translation type="unfinished"></translation>
+        <translation>这是表格(&amp;B)</translation>
     </message>
     <message>
         <source>This Is Te&amp;xt</source>
-        <translation type="unfinished"></translation>
+        <translation>这是文字(&amp;X)</translation>
     </message>
     <message>
         <source>This Is a Pict&amp;ure</source>
-        <translation type="unfinished"></translation>
+        <translation>这是图片(&amp;U)</translation>
     </message>
     <message>
         <source>There is no text before it to join it to.</source>
@@ -393,11 +393,11 @@
     </message>
     <message>
         <source>&amp;Find…</source>
-        <translation type="unfinished"></translation>
+        <translation>查找(&amp;F)…</translation>
     </message>
     <message>
         <source>Re&amp;place…</source>
-        <translation type="unfinished"></translation>
+        <translation>替换(&amp;P)…</translation>
     </message>
     <message>
         <source>&amp;Next Finding</source>
@@ -1622,52 +1622,52 @@
     <name>FindBar</name>
     <message>
         <source>Find</source>
-        <translation type="unfinished"></translation>
+        <translation>查找</translation>
     </message>
     <message>
         <source>Replace with</source>
-        <translation type="unfinished"></translation>
+        <translation>替换为</translation>
     </message>
     <message>
         <source>Match case</source>
-        <translation type="unfinished"></translation>
+        <translation>区分大小写</translation>
     </message>
     <message>
         <source>Whole words</source>
-        <translation type="unfinished"></translation>
+        <translation>全字匹配</translation>
     </message>
     <message>
         <source>Find the Ne&amp;xt</source>
-        <translation type="unfinished"></translation>
+        <translation>查找下一个(&amp;X)</translation>
     </message>
     <message>
         <source>Find the Pre&amp;vious</source>
-        <translation type="unfinished"></translation>
+        <translation>查找上一个(&amp;V)</translation>
     </message>
     <message>
         <source>Close</source>
-        <translation type="unfinished"></translation>
+        <translation>关闭</translation>
     </message>
     <message>
         <source>Replace</source>
-        <translation type="unfinished">替换</translation>
+        <translation>替换</translation>
     </message>
     <message>
         <source>Replace All</source>
-        <translation type="unfinished"></translation>
+        <translation>全部替换</translation>
     </message>
     <message>
         <source>{} of {}</source>
-        <translation type="unfinished">{} / {}</translation>
+        <translation>{} / {}</translation>
     </message>
     <message>
         <source>Not found</source>
-        <translation type="unfinished"></translation>
+        <translation>未找到</translation>
     </message>
     <message numerus="yes">
         <source>%n replaced</source>
-        <translation type="unfinished">
-            <numerusform></numerusform>
+        <translation>
+            <numerusform>已替换 %n 处</numerusform>
         </translation>
     </message>
 </context>
@@ -1810,15 +1810,15 @@
     </message>
     <message>
         <source>Table&apos;s lines set</source>
-        <translation type="unfinished"></translation>
+        <translation>已调整表格线</translation>
     </message>
     <message>
         <source>Turned into text</source>
-        <translation type="unfinished"></translation>
+        <translation>已转为文字</translation>
     </message>
     <message>
         <source>The column holds: {}</source>
-        <translation type="unfinished"></translation>
+        <translation>该列内容：{}</translation>
     </message>
     <message>
         <source>Decimal mark: {}</source>
@@ -1850,7 +1850,7 @@
     </message>
     <message>
         <source>Emphasis changed</source>
-        <translation type="unfinished"></translation>
+        <translation>已更改字形</translation>
     </message>
     <message>
         <source>Box read again</source>
@@ -1909,35 +1909,35 @@
     <name>JoinBar</name>
     <message>
         <source>The header is repeated</source>
-        <translation type="unfinished">表头重复</translation>
+        <translation>表头重复</translation>
     </message>
     <message>
         <source>Rows: </source>
-        <translation type="unfinished">行数：</translation>
+        <translation>行数：</translation>
     </message>
     <message>
         <source>Repeated rows</source>
-        <translation type="unfinished">重复的行数</translation>
+        <translation>重复的行数</translation>
     </message>
     <message>
         <source>The cut cell goes on in column</source>
-        <translation type="unfinished">被截断的单元格所在列</translation>
+        <translation>被截断的单元格所在列</translation>
     </message>
     <message>
         <source>Line Up the Columns…</source>
-        <translation type="unfinished"></translation>
+        <translation>对齐各列…</translation>
     </message>
     <message>
         <source>Split</source>
-        <translation type="unfinished">拆分</translation>
+        <translation>拆分</translation>
     </message>
     <message>
         <source>Join</source>
-        <translation type="unfinished">合并</translation>
+        <translation>合并</translation>
     </message>
     <message>
         <source>The cut cell goes on in column {}</source>
-        <translation type="unfinished">第 {} 列的单元格被分页截断</translation>
+        <translation>第 {} 列的单元格被分页截断</translation>
     </message>
 </context>
 <context>
@@ -2436,42 +2436,42 @@
     <name>LineUpDialog</name>
     <message>
         <source>Line Up the Columns</source>
-        <translation type="unfinished"></translation>
+        <translation>对齐各列</translation>
     </message>
     <message>
         <source>Apply</source>
-        <translation type="unfinished">应用</translation>
+        <translation>应用</translation>
     </message>
     <message>
         <source>For each column of page {}, choose the column that it continues.</source>
-        <translation type="unfinished"></translation>
+        <translation>请为第 {} 页的每一列选择它所接续的列。</translation>
     </message>
     <message>
         <source>The columns must keep their order, and no two can share one.</source>
-        <translation type="unfinished"></translation>
+        <translation>各列须保持原有顺序，且不能有两列接续同一列。</translation>
     </message>
 </context>
 <context>
     <name>LinesView</name>
     <message>
         <source>The table&apos;s lines on the page</source>
-        <translation type="unfinished"></translation>
+        <translation>页面上的表格线</translation>
     </message>
     <message>
         <source>Add a &amp;Row Line Here</source>
-        <translation type="unfinished"></translation>
+        <translation>在此添加行线(&amp;R)</translation>
     </message>
     <message>
         <source>Add a &amp;Column Line Here</source>
-        <translation type="unfinished"></translation>
+        <translation>在此添加列线(&amp;C)</translation>
     </message>
     <message>
         <source>Re&amp;move This Line</source>
-        <translation type="unfinished"></translation>
+        <translation>删除此线(&amp;M)</translation>
     </message>
     <message>
         <source>Line {} of {}</source>
-        <translation type="unfinished"></translation>
+        <translation>第 {} 条线，共 {} 条</translation>
     </message>
 </context>
 <context>
@@ -2573,7 +2573,7 @@
     </message>
     <message>
         <source>T&amp;able</source>
-        <translation type="unfinished"></translation>
+        <translation>表格(&amp;A)</translation>
     </message>
     <message>
         <source>&amp;View</source>
@@ -2601,15 +2601,15 @@
     </message>
     <message>
         <source>Pages: Left and Right select a block, with Shift several, and Enter edits it.</source>
-        <translation type="unfinished"></translation>
+        <translation>页面：左右方向键选择内容块，按住 Shift 可多选，Enter 编辑。</translation>
     </message>
     <message>
         <source>Tables: Space in the list joins or splits. On the page the arrows choose a line, Shift and an arrow moves it, Insert adds one and Delete removes it.</source>
-        <translation type="unfinished"></translation>
+        <translation>表格：在列表中按空格键合并或拆分。在页面上用方向键选择表格线，Shift 加方向键移动，Insert 添加，Delete 删除。</translation>
     </message>
     <message>
         <source>Review: 1 or 2 accepts a reading, E edits, T takes the tool that mends it, N and P step. C shows what was checked and is right.</source>
-        <translation type="unfinished"></translation>
+        <translation>审阅：按 1 或 2 采用一种识别结果，E 编辑，T 使用相应的修复工具，N 和 P 前后切换，C 显示已核对无误的内容。</translation>
     </message>
     <message>
         <source>Turns PDFs and scans into structured documents, on this computer.</source>
@@ -2795,11 +2795,11 @@
     </message>
     <message>
         <source>Draw a &amp;Box</source>
-        <translation type="unfinished"></translation>
+        <translation>框选区域(&amp;B)</translation>
     </message>
     <message>
         <source>Draw a box</source>
-        <translation type="unfinished"></translation>
+        <translation>框选区域</translation>
     </message>
     <message>
         <source>Headings</source>
@@ -2913,85 +2913,85 @@
     <name>Repairs</name>
     <message>
         <source>&amp;Merge Cells</source>
-        <translation type="unfinished"></translation>
+        <translation>合并单元格(&amp;M)</translation>
     </message>
     <message>
         <source>&amp;Unmerge Cells</source>
-        <translation type="unfinished"></translation>
+        <translation>取消合并单元格(&amp;U)</translation>
     </message>
     <message>
         <source>Split the &amp;Rows</source>
-        <translation type="unfinished"></translation>
+        <translation>拆分行(&amp;R)</translation>
     </message>
     <message>
         <source>Split the &amp;Column</source>
-        <translation type="unfinished"></translation>
+        <translation>拆分列(&amp;C)</translation>
     </message>
     <message>
         <source>&amp;Header Rows</source>
-        <translation type="unfinished"></translation>
+        <translation>表头行(&amp;H)</translation>
     </message>
     <message>
         <source>The Column Hol&amp;ds</source>
-        <translation type="unfinished"></translation>
+        <translation>该列内容(&amp;D)</translation>
     </message>
     <message>
         <source>Use These Columns in &amp;Like Tables…</source>
-        <translation type="unfinished"></translation>
+        <translation>将这些列线用于同类表格(&amp;L)…</translation>
     </message>
     <message>
         <source>Turn It into Te&amp;xt</source>
-        <translation type="unfinished"></translation>
+        <translation>转为文字(&amp;X)</translation>
     </message>
     <message>
         <source>&amp;Join the Rows</source>
-        <translation type="unfinished"></translation>
+        <translation>合并行(&amp;J)</translation>
     </message>
     <message>
         <source>Insert a Row &amp;Above</source>
-        <translation type="unfinished"></translation>
+        <translation>在上方插入行(&amp;A)</translation>
     </message>
     <message>
         <source>Insert a Row &amp;Below</source>
-        <translation type="unfinished"></translation>
+        <translation>在下方插入行(&amp;B)</translation>
     </message>
     <message>
         <source>Delete the Ro&amp;ws</source>
-        <translation type="unfinished"></translation>
+        <translation>删除行(&amp;W)</translation>
     </message>
     <message>
         <source>J&amp;oin the Columns</source>
-        <translation type="unfinished"></translation>
+        <translation>合并列(&amp;O)</translation>
     </message>
     <message>
         <source>Insert a Column on the L&amp;eft</source>
-        <translation type="unfinished"></translation>
+        <translation>在左侧插入列(&amp;E)</translation>
     </message>
     <message>
         <source>Insert a Column on the R&amp;ight</source>
-        <translation type="unfinished"></translation>
+        <translation>在右侧插入列(&amp;I)</translation>
     </message>
     <message>
         <source>Delete the Colum&amp;ns</source>
-        <translation type="unfinished"></translation>
+        <translation>删除列(&amp;N)</translation>
     </message>
     <message>
         <source>That changes nothing in these cells.</source>
-        <translation type="unfinished"></translation>
+        <translation>此操作不会改变这些单元格。</translation>
     </message>
     <message>
         <source>No table on another page is like this one and has other lines.</source>
-        <translation type="unfinished"></translation>
+        <translation>其他页面上没有列线不同的同类表格。</translation>
     </message>
     <message numerus="yes">
         <source>Give %n table(s) these column lines? Pages: {}</source>
-        <translation type="unfinished">
-            <numerusform></numerusform>
+        <translation>
+            <numerusform>要将这些列线用于 %n 个表格吗？页码：{}</numerusform>
         </translation>
     </message>
     <message>
         <source>Apply</source>
-        <translation type="unfinished">应用</translation>
+        <translation>应用</translation>
     </message>
 </context>
 <context>
@@ -3033,15 +3033,15 @@
     </message>
     <message>
         <source>Lists</source>
-        <translation type="unfinished"></translation>
+        <translation>列表</translation>
     </message>
     <message>
         <source>To look at ({})</source>
-        <translation type="unfinished"></translation>
+        <translation>待查看（{}）</translation>
     </message>
     <message>
         <source>Checked and right ({})</source>
-        <translation type="unfinished"></translation>
+        <translation>已核对无误（{}）</translation>
     </message>
     <message>
         <source>Number</source>
@@ -3053,19 +3053,19 @@
     </message>
     <message>
         <source>Repair the Table (T)</source>
-        <translation type="unfinished"></translation>
+        <translation>修复表格 (T)</translation>
     </message>
     <message>
         <source>Make It a Table (T)</source>
-        <translation type="unfinished"></translation>
+        <translation>转为表格 (T)</translation>
     </message>
     <message>
         <source>Read It Again (T)</source>
-        <translation type="unfinished"></translation>
+        <translation>重新识别 (T)</translation>
     </message>
     <message>
         <source>Restore It (T)</source>
-        <translation type="unfinished"></translation>
+        <translation>恢复 (T)</translation>
     </message>
     <message>
         <source>Decimal mark: {}</source>
@@ -3328,19 +3328,19 @@
     </message>
     <message>
         <source>Tables</source>
-        <translation type="unfinished">表格</translation>
+        <translation>表格</translation>
     </message>
     <message>
         <source>No table was found. To make one, draw a box on the page or select its text there.</source>
-        <translation type="unfinished"></translation>
+        <translation>未发现表格。如需创建，请在页面上框选区域或选中其中的文字。</translation>
     </message>
     <message>
         <source>More</source>
-        <translation type="unfinished"></translation>
+        <translation>更多</translation>
     </message>
     <message>
         <source>Drag a line to move it, click a ruler to add one, and double-click a line to remove it.</source>
-        <translation type="unfinished"></translation>
+        <translation>拖动表格线可移动，单击标尺可添加，双击表格线可删除。</translation>
     </message>
     <message>
         <source>Joined</source>
@@ -3352,15 +3352,15 @@
     </message>
     <message>
         <source>Sum: {}</source>
-        <translation type="unfinished"></translation>
+        <translation>求和：{}</translation>
     </message>
     <message>
         <source>Numbers: {}</source>
-        <translation type="unfinished"></translation>
+        <translation>数值个数：{}</translation>
     </message>
     <message>
         <source>Not counted: {}</source>
-        <translation type="unfinished"></translation>
+        <translation>未计入：{}</translation>
     </message>
 </context>
 <context>
@@ -3684,43 +3684,43 @@
     </message>
     <message>
         <source>&amp;Bold</source>
-        <translation type="unfinished"></translation>
+        <translation>加粗(&amp;B)</translation>
     </message>
     <message>
         <source>&amp;Italic</source>
-        <translation type="unfinished"></translation>
+        <translation>倾斜(&amp;I)</translation>
     </message>
     <message>
         <source>Under&amp;line</source>
-        <translation type="unfinished"></translation>
+        <translation>下划线(&amp;L)</translation>
     </message>
     <message>
         <source>Stri&amp;ke Through</source>
-        <translation type="unfinished"></translation>
+        <translation>删除线(&amp;K)</translation>
     </message>
     <message>
         <source>What the document shows</source>
-        <translation type="unfinished"></translation>
+        <translation>以文档为准</translation>
     </message>
     <message>
         <source>Numbers such as 1,234.56</source>
-        <translation type="unfinished"></translation>
+        <translation>形如 1,234.56 的数字</translation>
     </message>
     <message>
         <source>Numbers such as 1.234,56</source>
-        <translation type="unfinished"></translation>
+        <translation>形如 1.234,56 的数字</translation>
     </message>
     <message>
         <source>Dates with the day first</source>
-        <translation type="unfinished"></translation>
+        <translation>日在前的日期</translation>
     </message>
     <message>
         <source>Dates with the month first</source>
-        <translation type="unfinished"></translation>
+        <translation>月在前的日期</translation>
     </message>
     <message>
         <source>Text</source>
-        <translation type="unfinished">正文</translation>
+        <translation>文本</translation>
     </message>
 </context>
 <context>
