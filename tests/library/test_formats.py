@@ -28,7 +28,7 @@ from pageloom.library.conversions import Conversion
 from pageloom.library.database import library_path, open_library
 from pageloom.library.documents import StoredDocument
 from pageloom.library.entries import Entries
-from pageloom.library.entry import AutoExport, Due, State
+from pageloom.library.entry import AutoExport, Due, OutputState, State, Writes
 from pageloom.library.history import History
 from pageloom.library.loading import load, refresh_index
 from pageloom.library.migrations.steps import FORMAT_VERSION
@@ -144,6 +144,8 @@ def stored_names():
             ("question", Question),
             ("state", State),
             ("due", Due),
+            ("writes", Writes),
+            ("output", OutputState),
         )
         for each in kind
     }

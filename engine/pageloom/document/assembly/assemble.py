@@ -117,6 +117,12 @@ class Assembler:
         for first in {editable.chain(name)[0] if name in editable.preceding else name for name in stale}:
             chain = tuple([editable.blocks[name] for name in editable.chain(first)])
             spans, table, marker = _content(chain, marks, editable)
+            if (old := self._childless.get(first)) and (old.blocks, old.spans, old.table) == (
+                chain,
+                spans,
+                table,
+            ):
+                chain = old.blocks  # by which its values are known not to need reading again
             decided_by = editable.deciders.get(first, ())
             for block in chain[1:]:
                 decided_by = tuple(sorted({*decided_by, *editable.deciders.get(block.id, ())}))

@@ -62,7 +62,10 @@ class Node:
     def walk(self) -> Iterator["Node"]:
         yield self
         for child in self.children:
-            yield from child.walk()
+            if child.children:
+                yield from child.walk()
+            else:  # a generator for every leaf takes time
+                yield child
 
 
 @dataclass(frozen=True, slots=True)

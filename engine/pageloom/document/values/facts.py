@@ -21,6 +21,8 @@ _LABELLED = re.compile(
     r"(?P<value>[^:：]{1,60})"
 )
 _PHRASE_END = re.compile(r"\n|\s[·|•]\s|, (?=[^\W\d][^\d,]{1,20}(?::|\b(?i:no|nr)\.))")
+_HINT = re.compile(r"[\d:：#№]|\.(?<=[nN][oOrR]\.)")  # one of which every naming phrase has
+_TWO_NUMBERS = re.compile(r"\d\D+\d")
 _MAY_NAME = (Kind.PARAGRAPH, Kind.HEADING, Kind.ASIDE, Kind.CAPTION, Kind.HEADER, Kind.FOOTER)
 _LONGEST_TEXT = 250  # characters
 _MOST_WORDS = 4  # before a period
@@ -68,7 +70,9 @@ def facts_in_text(node: Node) -> list[Fact]:
         is_cut = bool(dates_within(pair.label))  # a period that was taken for a label and its value
         pairs = [(is_cut and _period(node.text)) or pair]
     else:
-        phrases = _PHRASE_END.split(flat_text(node.spans)) if len(node.text) < _LONGEST_TEXT else []
+        text = node.text
+        may_name = len(text) < _LONGEST_TEXT and _HINT.search(text)
+        phrases = _PHRASE_END.split(flat_text(node.spans)) if may_name else []
         pairs = list(filter(None, map(_naming_pair, phrases)))
     return [Fact(*each, block.page, block.id, block.box) for each in pairs]
 
@@ -85,7 +89,7 @@ def _naming_pair(phrase: str) -> Pair | None:
 
 def _period(text: str) -> Pair | None:
     """Of text that is two dates with "to" or the like between them, after a few words at most."""
-    dates = dates_within(text) if len(text) < _LONGEST_TEXT else []
+    dates = dates_within(text) if len(text) < _LONGEST_TEXT and _TWO_NUMBERS.search(text) else []
     if (
         len(dates) != 2
         or text[dates[1][1] :].strip(" .")

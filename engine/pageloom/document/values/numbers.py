@@ -22,6 +22,7 @@ _LABELS = re.compile(  # the heads of columns whose digits name something
 _DAY_AND_MONTH = re.compile(r"(?:0?[1-9]|[12]\d|3[01])\.(?:0[1-9]|1[0-2])")
 _OUTLINE = re.compile(r"[1-9]\d?(?:\.[1-9]\d?)?")
 _IN_PROSE = re.compile(r"(?<![\w.,])(?:[$€£] ?)?\d[\d.,]*[.,]\d+(?: ?(?:[%€]|EUR\b))?(?![.,]?\w)")
+_FRACTION = re.compile(r"[.,]\d")  # far quicker to rule out
 _CLEAR_SHARE = 0.7  # of a column's figures that are clearly amounts, above which any code is a misprint
 
 _POINTS = {Form.POINT: ".", Form.COMMA: ","}
@@ -64,6 +65,8 @@ def only(shown: Iterable[str]) -> str | None:
 
 def points_shown(node: Node) -> set[str]:
     """The decimal points that its amounts have."""
+    if not (node.table or _FRACTION.search(node.text)):
+        return set()
     in_prose = (amount_in(found[0]) for found in _IN_PROSE.finditer(node.text))
     return (_points_in(_columns(node.table)[0]) if node.table else set()) | {
         each.point

@@ -45,7 +45,7 @@ class ValueReader:
 
     def _see(self, node: Node) -> _Seen:
         if seen := self._seen.get(id(node.blocks)):
-            return seen if seen.node is node else seen._replace(node=node)
+            return seen if seen.node is node else _Seen(node, seen.points, seen.facts)
         return _Seen(node, points_shown(node), facts_in_text(node))
 
     def _part(

@@ -1,5 +1,6 @@
 """The reading of a page. Its pictures are stored apart."""
 
+from functools import lru_cache
 from typing import Self
 
 from pageloom.document.model.geometry import Box
@@ -16,10 +17,18 @@ LinesRecord = tuple[tuple[PhraseRecord, ...], ...]
 MarkRecord = tuple[BoxRecord, int, str | None]  # box, colour, picture
 
 
+@lru_cache(maxsize=1024)
+def _face(record: FaceRecord) -> Face:
+    """A document has few, which its spans share."""
+    return Face(*record)
+
+
 def _lines(record: LinesRecord) -> tuple[PrintedLine, ...]:
     return tuple(
-        tuple([Phrase(text, Box(*box), spaces, angle) for text, box, spaces, angle in line])
-        for line in record
+        [
+            tuple([Phrase(text, Box(*box), spaces, angle) for text, box, spaces, angle in line])
+            for line in record
+        ]
     )
 
 
@@ -47,7 +56,7 @@ class SpanRecord(Record, frozen=True):
     def value(self) -> Span:
         return Span(
             self.text, self.bold, self.italic, self.code, self.struck, self.underlined, self.superscript,
-            self.subscript, self.math, self.link, self.line_end_hyphen, None, self.face and Face(*self.face),
+            self.subscript, self.math, self.link, self.line_end_hyphen, None, self.face and _face(self.face),
         )  # fmt: skip
 
 
