@@ -2609,7 +2609,7 @@
     </message>
     <message>
         <source>Review: 1 or 2 accepts a reading, E edits, T takes the tool that mends it, N and P step. C shows what was checked and is right.</source>
-        <translation>审阅：按 1 或 2 采用一种识别结果，E 编辑，T 使用相应的修复工具，N 和 P 前后切换，C 显示已核对无误的内容。</translation>
+        <translation>校对：按 1 或 2 采用一种识别结果，E 编辑，T 使用相应的修复工具，N 和 P 前后切换，C 显示已核对无误的内容。</translation>
     </message>
     <message>
         <source>Turns PDFs and scans into structured documents, on this computer.</source>
