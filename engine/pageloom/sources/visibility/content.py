@@ -14,7 +14,8 @@ Operand = float | bytes | str  # a number, a string or a name
 _END = rb"(?![^\s\0()<>\[\]{}/%])"
 _TOKEN = re.compile(
     rb"%[^\r\n]*|<<|(?P<literal>\()|<(?P<hex>[0-9A-Fa-f\s]*)>|/(?P<name>[^\s\0()<>\[\]{}/%]*)"
-    rb"|-*?(?P<number>[+-]?(?:\d+\.?\d*|\.\d+))|ID\s.*?[\s\0]EI" + _END + rb"(?=[\t\n\r -~]{8}|[\t\n\r -~]*\Z)"
+    rb"|-*?(?P<number>[+-]?(?:\d+\.?\d*|\.\d+))"
+    rb"|ID\s.*?[\s\0]EI" + _END + rb"(?=[\t\n\r -~]{8}|[\t\n\r -~]*\Z)"
     rb"|true|false|null|(?P<operator>[A-Za-z'\"*]+)",
     re.DOTALL,
 )
