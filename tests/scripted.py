@@ -8,7 +8,7 @@ import pymupdf
 
 from pageloom.inference import progress
 from pageloom.inference.protocol import Reply, Stop, Token
-from pageloom.inference.runtime import Runtime
+from pageloom.inference.runtime import BatchRuntime
 from printing import draw_table, write_lines
 
 DEVICE = os.environ.get("PAGELOOM_TEST_DEVICE", "cpu")  # or "cuda", for the tests of the tiny models
@@ -131,16 +131,16 @@ def without_picture_names(markdown):
     return re.sub(r"(?<=!\[Figure\]\()[^)]+", "PICTURE", markdown)
 
 
-class Performer(Runtime):
+class Performer(BatchRuntime):
     """A runtime that answers with its process and how often it has been asked, or misbehaves."""
 
     def __init__(self, manner):
         self._manner, self._asked = manner, 0
 
-    def generate(self, requests, cancel):
+    def decode(self, requests, is_unwanted):
         self._asked += 1
         if self._manner == "counts":
-            cancel.wait(0.5)
+            time.sleep(0.5)
             return [Reply(text=f"{request.prompt} of {len(requests)}", stop=Stop.END) for request in requests]
         if self._manner == "crashes":
             os._exit(3)
@@ -148,8 +148,28 @@ class Performer(Runtime):
             time.sleep(1)
         for _ in range(25 * (self._manner == "crawls")):
             progress.advance()
-            cancel.wait(0.1)
+            time.sleep(0.1 * (not is_unwanted()))
         return [Reply(text=f"{os.getpid()} {self._asked}", stop=Stop.END) for _ in requests]
+
+    def close(self):
+        pass
+
+
+class Drafting(BatchRuntime):
+    """A runtime that agrees with the built-in result, and writes in a file when it is loaded and asked."""
+
+    def __init__(self, name, log):
+        self._name, self._log = name, log
+        self._note("load")
+
+    def _note(self, event):
+        with self._log.open("a") as file:
+            file.write(f"{event} {self._name}\n")
+
+    def decode(self, requests, is_unwanted):
+        for _ in requests:
+            self._note("ask")
+        return [Reply(text=request.draft, stop=Stop.END) for request in requests]
 
     def close(self):
         pass

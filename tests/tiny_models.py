@@ -1,7 +1,11 @@
 """Models of the two real architectures, small enough to learn a few exchanges by heart in seconds."""
 
+import json
+import shutil
+
 import torch
 import transformers
+from safetensors.torch import load_file, save_file
 
 from pageloom.inference import qwen
 from pageloom_training.config import Blank
@@ -64,3 +68,26 @@ def train(architecture, exchanges, folder):
         optimizer.step()
         optimizer.zero_grad()
     raise AssertionError(f"the tiny {architecture} model did not learn its exchanges")
+
+
+def save_as_transformers_4(source, folder):
+    """As 4.57 saves Qwen3-VL after training in full precision: in four shards, with the output matrix again."""
+    shutil.copytree(source, folder, ignore=shutil.ignore_patterns("*.safetensors"))
+    tensors = {name: tensor.float() for name, tensor in load_file(source / "model.safetensors").items()}
+    tensors.setdefault("lm_head.weight", tensors["model.language_model.embed_tokens.weight"].clone())
+    shards = {
+        name: f"model-0000{1 + 4 * n // len(tensors)}-of-00004.safetensors" for n, name in enumerate(tensors)
+    }
+    for shard in set(shards.values()):
+        save_file(
+            {name: tensors[name] for name in shards if shards[name] == shard},
+            folder / shard,
+            {"format": "pt"},
+        )
+    (folder / "model.safetensors.index.json").write_text(json.dumps({"metadata": {}, "weight_map": shards}))
+    config = json.loads((folder / "config.json").read_bytes())
+    text, rope = config["text_config"], config["text_config"].pop("rope_parameters")
+    text |= {"rope_theta": rope.pop("rope_theta"), "rope_scaling": rope}
+    for part in (config, text, config["vision_config"]):
+        part["dtype"] = "float32"
+    (folder / "config.json").write_text(json.dumps(config | {"transformers_version": "4.57.1"}))

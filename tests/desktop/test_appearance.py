@@ -17,6 +17,7 @@ import pageloom_desktop
 from pageloom.document.model.findings import FindingKind
 from pageloom.document.model.reading import Kind
 from pageloom.export.formats import FORMATS
+from pageloom.inference.gpu import Gpu
 from pageloom.inference.prospects import prospect
 from pageloom.messages import Code
 from pageloom.scripts import LANGUAGES
@@ -167,14 +168,13 @@ def test_an_unhandled_exception_fails_a_test_of_the_window(person, place):
     [
         ((), 16e9, None, "cannot run it", []),
         (("llama",), 1e9, None, "too little free memory", ["Download OvisOCR2"]),
-        (("llama",), 16e9, 2e9, "may take minutes", ["Download OvisOCR2"]),
-        (("llama",), 16e9, 12e9, "seconds a page", ["Download Both"]),
+        (("llama",), 16e9, Gpu("", 2e9), "may take minutes", ["Download OvisOCR2"]),
+        (("llama",), 16e9, Gpu("", 7e9), "seconds a page", ["Download Both"]),
+        (("llama",), 16e9, Gpu("", 12e9, is_integrated=True), "may take minutes", ["Download OvisOCR2"]),
     ],
 )
 def test_the_models_offer_fits_the_computer(person, runtimes, memory, gpu, words, offered):
-    hardware = SimpleNamespace(
-        has=runtimes.__contains__, free_memory=lambda: memory, free_gpu_memory=lambda runtime: gpu
-    )
+    hardware = SimpleNamespace(has=runtimes.__contains__, free_memory=lambda: memory, gpu=lambda runtime: gpu)
     offer = person.window.library.welcome.offer
     offer.describe(prospect(hardware))
     assert words in offer.text.text()

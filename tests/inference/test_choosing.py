@@ -1,5 +1,7 @@
 import json
 import signal
+import subprocess
+import sys
 import threading
 import time
 from dataclasses import dataclass, field, replace
@@ -12,18 +14,20 @@ from pageloom.inference import loaded
 from pageloom.inference.backlog import Backlog
 from pageloom.inference.fallback import FallbackModel
 from pageloom.inference.files.folder import inspect_folder
-from pageloom.inference.planning import Plan, batches_that_fit_together, plan_local
+from pageloom.inference.gpu import Gpu
+from pageloom.inference.planning import Memory, Plan, batches_that_fit_together, plan_local
 from pageloom.inference.protocol import Needs, OutOfMemoryError, Reply, Request, SelfTest, Stop
-from pageloom.inference.runtime import Runtime
+from pageloom.inference.runtime import BatchRuntime
 from pageloom.jobs.models import select
 from pageloom.jobs.request import Models
 from pageloom.messages import Code
+from processes import wait_for
 
 GB = 10**9
 
 
 @dataclass
-class Echo(Runtime):
+class Echo(BatchRuntime):
     most: int = 99
     garbles: bool = False
     batches: list = field(default_factory=list)
@@ -33,7 +37,7 @@ class Echo(Runtime):
         self.is_open = True
         return self
 
-    def generate(self, requests, cancel):
+    def decode(self, requests, is_unwanted):
         self.batches.append(len(requests))
         if len(requests) > self.most:
             raise OutOfMemoryError(Code.OUT_OF_MEMORY())
@@ -95,7 +99,7 @@ def test_last_failure_is_an_error():
 def test_a_model_stays_loaded_unless_another_needs_its_memory(free, stays):
     first, second = Echo(), Echo()
     for gpu in (first, second):
-        answers(fallback(gpu, Echo(), device="GPU", least=3 * GB, free=free))
+        answers(fallback(gpu, Echo(), memory=Memory.CARD, least=3 * GB, free=free))
     assert (first.is_open, second.is_open) == (stays, True)
 
 
@@ -114,9 +118,9 @@ def test_interrupt_cancels_the_runtime():
     ended = SimpleQueue()
 
     class Slow(Echo):
-        def generate(self, requests, cancel):
+        def decode(self, requests, is_unwanted):
             signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
-            ended.put(cancel.wait(10))
+            ended.put(wait_for(is_unwanted))
             return [Reply(stop=Stop.CANCELLED) for _ in requests]
 
     with pytest.raises(KeyboardInterrupt):
@@ -126,7 +130,8 @@ def test_interrupt_cancels_the_runtime():
 
 @dataclass
 class Machine:
-    gpu: int | None = None
+    card: int | None = None  # that only torch can use
+    llama_gpu: Gpu | None = None
     memory: int = 16 * GB
     runtimes: tuple = ("llama", "transformers")
     gpu_has_bfloat16: bool = True
@@ -137,8 +142,8 @@ class Machine:
     def free_memory(self):
         return self.memory
 
-    def free_gpu_memory(self, runtime):
-        return self.gpu if runtime == "transformers" else None
+    def gpu(self, runtime):
+        return self.llama_gpu if runtime == "llama" else self.card and Gpu("A card", self.card)
 
 
 @pytest.fixture
@@ -152,14 +157,31 @@ def folder(tmp_path):
     ("machine", "device", "runtime", "expected"),
     [
         (
-            Machine(gpu=7 * GB),
+            Machine(card=7 * GB),
             "auto",
             "auto",
             [("transformers on the GPU", 3), ("llama.cpp on the CPU", 1), ("transformers on the CPU", 1)],
         ),
-        (Machine(gpu=1 * GB), "auto", "transformers", [("transformers on the CPU", 1)]),
-        (Machine(gpu=7 * GB, runtimes=("llama",)), "auto", "auto", [("llama.cpp on the CPU", 1)]),
-        (Machine(gpu=7 * GB), "cpu", "transformers", [("transformers on the CPU", 1)]),
+        (Machine(card=1 * GB), "auto", "transformers", [("transformers on the CPU", 1)]),
+        (Machine(card=7 * GB, runtimes=("llama",)), "auto", "auto", [("llama.cpp on the CPU", 1)]),
+        (
+            Machine(card=7 * GB, llama_gpu=Gpu("A laptop's", 7 * GB, is_integrated=True)),
+            "auto",
+            "auto",
+            [
+                ("transformers on the GPU", 3),
+                ("llama.cpp on the integrated GPU", 1),
+                ("llama.cpp on the CPU", 1),
+                ("transformers on the CPU", 1),
+            ],
+        ),
+        (
+            Machine(memory=GB, llama_gpu=Gpu("A laptop's", 7 * GB, True)),
+            "auto",
+            "llama",
+            [("llama.cpp on the CPU", 1)],
+        ),
+        (Machine(card=7 * GB), "cpu", "transformers", [("transformers on the CPU", 1)]),
     ],
 )
 def test_plans_go_by_free_memory(folder, machine, device, runtime, expected):
@@ -209,7 +231,7 @@ def test_requests_that_come_after_a_turn_wait_for_the_next():
 
 @pytest.mark.parametrize(("free", "sizes"), [(30, [8, 8]), (16, [8, 4]), (11, [6, 1]), (8, [8, 8])])
 def test_batches_shrink_so_that_both_models_stay_loaded_if_that_helps(free, sizes):
-    plans = [Plan("", Echo, True, 8, device="GPU", least=3 * GB, each=GB, free=free * GB)] * 2
+    plans = [Plan("", Echo, True, 8, memory=Memory.CARD, least=3 * GB, each=GB, free=free * GB)] * 2
     assert batches_that_fit_together(plans) == sizes
 
 
@@ -222,6 +244,48 @@ def test_transformers_quantizes_only_what_would_not_fit(folder, gpu, bfloat16, g
         {"__metadata__": {}, "w": {"dtype": "F32", "shape": [4, GB], "data_offsets": [0, 0]}}
     ).encode()
     (folder / "model.safetensors").write_bytes(len(header).to_bytes(8, "little") + header)
-    machine = Machine(gpu=gpu * GB, gpu_has_bfloat16=bfloat16)
+    machine = Machine(card=gpu * GB, gpu_has_bfloat16=bfloat16)
     plan = plan_local(inspect_folder(folder), Needs(1, GB, GB, "Q8_0"), "auto", "auto", machine).usable[0]
-    assert (plan.device, plan.least, plan.load.args[3]) == ("GPU", (gigabytes + 1) * GB, quantized)
+    assert (plan.memory, plan.least, plan.load.args[3]) == (Memory.CARD, (gigabytes + 1) * GB, quantized)
+
+
+def test_a_request_is_given_up_after_its_own_seconds_and_not_for_waiting():
+    class Slow(Echo):
+        def decode(self, requests, is_unwanted):
+            if requests[0].prompt == "endless":
+                wait_for(is_unwanted)
+            return super().decode(requests, is_unwanted)
+
+    model = FallbackModel("Model", [Plan("the CPU", Slow().load)], required=True)
+    first, second = model.generate([Request("endless", seconds=1.2), Request("quick", seconds=1)])
+    assert (first.stop, first.seconds >= 1.2, second.text) == (Stop.TIME, True, "quick")
+
+
+def test_what_is_loaded_is_freed_before_the_process_ends():
+    script = """
+from types import SimpleNamespace
+from pageloom.inference import loaded, planning
+loaded.load(planning.Plan("", lambda: SimpleNamespace(close=lambda: print("freed"))))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "freed\n"
+
+
+def test_both_published_models_get_an_8_gb_card_with_a_desktop_on_it(home):
+    for name, architecture, size in (("ovis", b"qwen35", 1.02 * GB), ("popo", b"qwen3vl", 4.2 * GB)):
+        (folder := home / name).mkdir()
+        (folder / "mmproj.gguf").touch()
+        with (folder / "model.gguf").open("wb") as file:
+            file.write(
+                b"GGUF general.architecture"
+                + bytes(4)
+                + len(architecture).to_bytes(8, "little")
+                + architecture
+            )
+            file.truncate(int(size))
+    models = Models(ocr_model=str(home / "ovis"), structure_model=str(home / "popo"))
+    selection = select(models, Machine(llama_gpu=Gpu("A card", int(6.5 * GB))))
+    plans = [(model.plan.description, model.batch_size) for model in selection.models.values()]
+    assert (plans, selection.fit_together) == (
+        [("llama.cpp on the GPU", 8), ("llama.cpp on the GPU", 1)],
+        False,
+    )

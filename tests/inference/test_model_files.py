@@ -1,12 +1,16 @@
 import hashlib
+import os
 import re
 import shutil
+import socket
+import socketserver
 from dataclasses import replace
+from threading import Thread
 from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
-from huggingface_hub import constants
+from huggingface_hub import close_session, constants
 
 from pageloom.cli.main import main
 from pageloom.inference.files import store
@@ -30,6 +34,7 @@ def hub(monkeypatch):
     )
 
     def respond(request):
+        assert "authorization" not in request.headers
         state.asked.append((request.path, request.headers.get("range")))
         if "/commits/" in request.path:
             commit = {"authors": [], "date": "2026-05-01T00:00:00.000Z", "title": "", "message": ""}
@@ -47,6 +52,7 @@ def hub(monkeypatch):
             request.begin(206 if start else 200, content_length=len(data))
             request.wfile.write(data)
 
+    monkeypatch.setenv("HF_TOKEN", "hf_for_something_else")
     with serving(respond) as address:
         monkeypatch.setattr(constants, "ENDPOINT", address)
         monkeypatch.setattr(
@@ -114,6 +120,47 @@ def test_full_disk_is_noticed_first(hub, published, monkeypatch):
     assert ("are free" in download().output, hub.asked) == (True, [])
 
 
+@pytest.mark.parametrize(("shards", "bytes_each"), [(2, 4_440_000_000), (4, 4_440_000_000)])
+def test_the_size_is_the_hubs_and_the_conversion_needs_the_same_room(hub, monkeypatch, shards, bytes_each):
+    class Shard:
+        def __len__(self):
+            return bytes_each
+
+    hub.files = {f"model-{n}.safetensors": Shard() for n in range(shards)} | {"copy.gguf": Shard()}
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=10))
+    size, said = shards * bytes_each, models("download", "popo", "--format", "gguf").output
+    assert f"{size / 1e9:.1f} GB to download; it takes {size / 1e9 + 4.2:.1f} GB of disk" in said
+    least, most = catalogue()["popo"].download_sizes([["gguf"]])
+    assert 0.99 * least < size < most
+
+
+def test_a_download_passes_a_socks_proxy(hub, published, monkeypatch):
+    passed = []
+
+    class Proxy(socketserver.StreamRequestHandler):
+        def handle(self):
+            self.rfile.read(self.rfile.read(2)[1])
+            self.wfile.write(b"\5\0")
+            passed.append(port := int.from_bytes(self.rfile.read(10)[-2:]))
+            self.wfile.write(b"\5\0\0\1" + bytes(6))
+            with socket.create_connection(("127.0.0.1", port)) as onward:
+                onward.sendall(self.request.recv(65536))
+                while data := onward.recv(65536):
+                    self.wfile.write(data)
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Proxy) as proxy:
+        Thread(target=proxy.serve_forever, args=(0.01,), daemon=True).start()
+        for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+            monkeypatch.delenv(name)
+        monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.server_address[1]}")
+        close_session()
+        try:
+            assert (download().exit_code, len(passed)) == (0, 2)
+        finally:
+            close_session()
+            proxy.shutdown()
+
+
 def test_carry_to_another_computer_verify_and_remove(hub, home, tmp_path):
     download()
     shutil.copytree(home / "models", tmp_path / "stick")
@@ -142,6 +189,14 @@ def test_import_refuses_a_damaged_copy(hub, home, tmp_path):
         ({"model.gguf": b"GGUF"}, "lacks the projector"),
         ({"model.gguf": b"<html>", "mmproj.gguf": b""}, "not a GGUF file"),
         ({"model.safetensors": b"cut", "config.json": CONFIG}, "could not be converted"),
+        (
+            {
+                "a.safetensors": b"",
+                "config.json": CONFIG,
+                "model.safetensors.index.json": b'{"weight_map": {"w": "b.safetensors"}}',
+            },
+            "lacks b.safetensors",
+        ),
     ],
 )
 def test_import_names_what_is_wrong(tmp_path, files, cause):

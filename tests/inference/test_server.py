@@ -10,11 +10,13 @@ import httpx2
 import pytest
 
 import pageloom
+from pageloom.inference.backlog import Backlog
 from pageloom.inference.protocol import Request, Stop
 from pageloom.inference.runtimes.server import ServerRuntime
 from pageloom.reading.ovis.parse.loops import LoopWatcher
 from pageloom.reading.ovis.requests import framing
 from printing import findings, texts
+from processes import run
 from scripted import NOTEBOOK_MARKDOWN, without_picture_names
 from serving import serving
 
@@ -27,10 +29,10 @@ def stream(request, pieces, finish="stop"):
 
 
 @contextmanager
-def replaying(answer):
+def replaying(answer, models=({"id": "theirs"},)):
     def respond(request):
         if request.path == "/v1/models":
-            request.send_json({"data": [{"id": "theirs"}]})
+            request.send_json({"data": models})
         else:
             request.body = json.loads(request.rfile.read(int(request.headers["content-length"])))
             answer(request)
@@ -39,9 +41,24 @@ def replaying(answer):
         yield f"{address}/v1"
 
 
-def ask(answer, request=Request("Hello"), count=1, cancel=None):  # noqa: B008
-    with replaying(answer) as address:
-        return ServerRuntime(address, silence=1, pauses=[0]).generate([request] * count, cancel or Event())
+def ask(answer, request=Request("A page"), count=1, cancel=None, name="", **listed):  # noqa: B008
+    """The server has no trouble with the simplest request."""
+
+    def respond(request):
+        is_simplest = request.body["messages"][0]["content"][-1]["text"] == "Hello"
+        stream(request, ["Hi"]) if is_simplest else answer(request)
+
+    with replaying(respond, **listed) as address:
+        runtime = ServerRuntime(address + name, silence=1, pauses=[0, 0])
+        return runtime.generate([request] * count, cancel or Event())
+
+
+def refuse(status, said):
+    def answer(request):
+        request.begin(status)
+        request.wfile.write(said.encode() if isinstance(said, str) else json.dumps(said).encode())
+
+    return answer
 
 
 def test_streams_text_and_probabilities_without_a_proxy(monkeypatch):
@@ -80,20 +97,90 @@ def test_requests_are_concurrent():
         (lambda request: request.begin(500), "status 500"),
         (lambda request: request.begin(503), "status 503"),
         (lambda request: request.begin(307, location="/elsewhere"), "status 307"),
-        (lambda request: request.send_json({"error": "no"}), "reported an error"),
+        (lambda request: request.send_json({"error": "no"}), "reported an error (no)"),
+        (
+            refuse(400, {"error": {"message": "The image is too large."}}),
+            "status 400: The image is too large.",
+        ),
+        (refuse(400, {"object": "error", "message": "No room " + "x " * 9000}), "status 400: No room x"),
+        (refuse(422, "Not\nnow"), "status 422: Not now"),
         (lambda request: request.send_json([1]), "the server failed"),
     ],
 )
 def test_no_fault_passes_for_a_success(answer, fault):
-    (reply,) = ask(answer, Request("Hello", watcher=LoopWatcher("")))
+    (reply,) = ask(answer, Request("A page", max_tokens=9000, watcher=LoopWatcher("")))
     assert fault in reply.fault
-    assert len(reply.text) < 1000
+    assert len(reply.text) < 1000 > len(reply.fault)
 
 
 def test_busy_server_is_asked_again():
-    statuses = [429]
-    (reply,) = ask(lambda request: request.begin(statuses.pop()) if statuses else stream(request, ["Hi"]))
-    assert reply.text == "Hi"
+    statuses, times = [429, 503], []
+
+    def answer(request):
+        times.append(time.monotonic())
+        request.begin(statuses.pop(), retry_after=len(statuses)) if statuses else stream(request, ["Hi"])
+
+    (reply,) = ask(answer)
+    assert (reply.text, times[1] - times[0] >= 1) == ("Hi", True)
+
+
+def test_the_next_request_starts_as_soon_as_one_ends():
+    last_came = Event()
+
+    def answer(request):
+        prompt = request.body["messages"][0]["content"][0]["text"]
+        if prompt == "last":
+            last_came.set()
+        stream(request, [str(prompt != "long" or last_came.wait(10))])
+
+    tasks = (backlog := Backlog()).add(map(Request, ("long", "short", "last")))
+    with replaying(answer) as address:
+        ServerRuntime(address).serve(backlog, 2, Event())
+    assert [task.reply.result().text for task in tasks] == ["True"] * 3
+
+
+SEVERAL = [{"id": "other:7b"}, {"id": "team/ovis:latest"}]
+
+
+@pytest.mark.parametrize("name", ["#team/ovis", "#team/ovis:latest"])
+def test_a_model_is_named_after_the_address(name):
+    (reply,) = ask(lambda request: stream(request, [request.body["model"]]), name=name, models=SEVERAL)
+    assert reply.text == "team/ovis:latest"
+
+
+@pytest.mark.parametrize(("name", "said"), [("", "end its address with #"), ("#popo", "no model “popo”")])
+def test_a_missing_name_is_answered_with_the_list(name, said):
+    with pytest.raises(pageloom.ModelError, match=f"{said}.* other:7b, team/ovis:latest"):
+        ask(None, name=name, models=SEVERAL)
+
+
+@pytest.mark.parametrize(("context", "limit"), [(8192, None), (32768, 16384)])
+def test_no_more_tokens_are_asked_for_than_the_context_holds(context, limit):
+    (reply,) = ask(
+        lambda request: stream(request, [str(request.body.get("max_tokens"))]),
+        Request("A page", max_tokens=16384),
+        models=[{"id": "theirs", "max_model_len": context}],
+    )
+    assert reply.text == str(limit)
+
+
+@pytest.mark.parametrize(
+    ("status", "options"), [(400, []), (400, ["--reader", "ovis"]), (500, ["--reader", "ovis"])]
+)
+def test_a_server_that_refuses_everything_fails_the_file_in_its_own_words(letter, tmp_path, status, options):
+    with replaying(refuse(status, {"error": {"message": "This model takes no images."}})) as address:
+        result = run("convert", letter, "-o", tmp_path / "out", "--ocr-model", address, *options)
+    assert (result.exit_code, "This model takes no images." in result.output) == (1, True)
+
+
+def test_a_key_is_sent_only_if_one_was_given(monkeypatch):
+    def key_sent():
+        return ask(lambda request: stream(request, [str(request.headers["authorization"])]))[0].text
+
+    monkeypatch.setenv("OPENAI_API_KEY", "for another")
+    assert key_sent() == "None"
+    monkeypatch.setenv("PAGELOOM_API_KEY", "ours")
+    assert key_sent() == "Bearer ours"
 
 
 def test_cancel_does_not_wait_for_the_server():

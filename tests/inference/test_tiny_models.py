@@ -2,8 +2,9 @@ import json
 import random
 import subprocess
 import sys
+import time
 from collections import Counter
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from threading import Event
 
@@ -16,12 +17,14 @@ from pageloom.cli.main import main
 from pageloom.inference.backlog import Backlog
 from pageloom.inference.drafting import gpu_cost
 from pageloom.inference.fallback import FallbackModel
+from pageloom.inference.files import store
 from pageloom.inference.files.folder import Safetensors
 from pageloom.inference.files.to_gguf import convert
+from pageloom.inference.loaded import LocalRunner
 from pageloom.inference.planning import Plan
 from pageloom.inference.protocol import OutOfMemoryError, Request, Stop
 from pageloom.messages import Code
-from pageloom.structure.popo import wire
+from pageloom.structure.popo import table_wire, wire
 from scripted import DEVICE, NOTEBOOK_MARKDOWN, ON_GPU, without_picture_names
 
 
@@ -85,7 +88,9 @@ def test_imported_models_pass_their_self_test_and_become_the_default(lesson, tin
     assert f"Structure: MinerU-Popo with llama.cpp on the {'GPU' if ON_GPU else 'CPU'}" in command(
         "doctor", "--device", DEVICE
     )
-    document = pageloom.convert(lesson.path, models=pageloom.Models(reader="ovis", device=DEVICE))
+    document = pageloom.convert(
+        lesson.path, models=pageloom.Models(reader="ovis", structure="popo", device=DEVICE)
+    )
     assert without_picture_names(pageloom.to_markdown(document)) == NOTEBOOK_MARKDOWN
     assert len(list((home / "models" / "self-tests").iterdir())) == 2
 
@@ -151,12 +156,50 @@ def test_each_reason_to_stop(lesson, runtime):
 
 
 def test_grammar_overrules_the_model(lesson, tiny_gguf):
-    request = replace(
-        lesson.popo[1][0], grammar=wire.link_grammar({41: [42]}, in_order=True).replace("r0?", "r0")
-    )
+    request = replace(lesson.popo[0][0], grammar='root ::= "<|src_id|>41<|tgt_id|>42"')
     with load("llama", None, tiny_gguf.popo) as runtime:
         (reply,) = runtime.generate([request], Event())
     assert (reply.text.strip(), reply.stop) == ("<|src_id|>41<|tgt_id|>42", Stop.END)
+
+
+@pytest.mark.parametrize(
+    ("grammar", "text"),
+    [
+        (wire.LEVEL_GRAMMAR, "<|id|>912<|level|>0\n<|id|>3<|level|>-1"),
+        (wire.LINK_GRAMMAR, "<|src_id|>7<|tgt_id|>912\n<|from|>3<|to|>4\n"),
+        (wire.LINK_GRAMMAR, ""),
+        (table_wire.GRAMMAR, '[{"judgment":[0,1]}]'),
+        (table_wire.GRAMMAR, "[\n    {\n        judgement: [0, 1]\n    }\n]"),
+    ],
+)
+def test_grammars_let_popo_say_whatever_the_reference_accepts(tiny_gguf, grammar, text):
+    from pageloom.inference.runtimes.llama.choosing import choose
+
+    with load("llama", None, tiny_gguf.popo) as runtime, ExitStack() as owned:
+        weights = runtime._weights
+        sampler, wanted = weights.grammar(grammar, owned), weights.tokens(text + "<|im_end|>", is_prompt=True)
+        logits = np.eye(weights.vocabulary_size, dtype=np.float32)
+        assert [choose(logits[token], sampler)[0] for token in wanted] == wanted
+
+
+def test_time_runs_out_in_mid_reply_and_the_runtime_goes_on(lesson, runtime):
+    request, text = lesson.ovis[1]
+    slow = replace(request, watcher=lambda reply: time.sleep(0.05), seconds=0.2)
+    assert runtime.generate([slow], Event())[0].stop is Stop.TIME
+    assert runtime.generate([replace(request, seconds=300)], Event())[0].text == text
+
+
+def test_sharded_float32_weights_in_the_layout_of_transformers_4(lesson, tiny, tmp_path):
+    from tiny_models import save_as_transformers_4
+
+    save_as_transformers_4(tiny.popo, tmp_path / "old")
+    assert len(list((tmp_path / "old").glob("model-0000?-of-00004.safetensors"))) == 4
+    assert Safetensors(tmp_path / "old").parameters >= Safetensors(tiny.popo).parameters
+    command("models", "import", tmp_path / "old", "--format", "gguf")
+    for name in ("llama", "transformers"):
+        with load(name, tmp_path / "old", store.installed("popo").gguf) as runtime:
+            replies = runtime.generate([request for request, _ in lesson.popo], Event())
+        assert [reply.text for reply in replies] == [text for _, text in lesson.popo]
 
 
 def test_prompt_beyond_the_context_is_cut_short(lesson, tiny_gguf):
@@ -269,3 +312,35 @@ def test_out_of_memory_in_mid_batch_loses_no_page(sixteen, tiny_gguf, monkeypatc
         monkeypatch.setattr(runtime, "_step", starving)
         model = FallbackModel("Model", [Plan("the GPU", lambda: runtime, True, 8)], required=True)
         assert (outcomes(model.generate(sixteen)), model.batch_size) == (expected, 2)
+
+
+def test_most_steps_are_useful_through_a_cancelled_page_and_a_lack_of_memory(sixteen, tiny_gguf, monkeypatch):
+    """A sequence's step is useful if it takes a reply that is delivered further than it has been."""
+    monkeypatch.setattr("pageloom.inference.loaded._loaded", {})
+    monkeypatch.setattr("pageloom.inference.runtimes.llama.runtime.cpu_cost", gpu_cost)
+    requests = [replace(request, draft=f"page {n}") for n, request in enumerate(sixteen)]
+    with load("llama", None, tiny_gguf.ovis) as runtime:
+        alone, step = [runtime.generate([request], Event())[0] for request in requests], runtime._step
+        places, stepped, advanced, furthest = [], Counter(), Counter(), Counter()
+
+        def counted(batch):
+            if len(places) == 40 and runtime._batch_size == 4:
+                raise OutOfMemoryError(Code.OUT_OF_MEMORY())
+            if len(places) == 10:
+                batch[0].task.reply.cancel()
+            places.append(runtime._batch_size)
+            step(batch)
+            for each in batch:
+                length = len(each.reply.tokens) + bool(each.reply.stop)
+                stepped[each.task] += 1
+                advanced[each.task] += length > furthest[each.task]
+                furthest[each.task] = max(length, furthest[each.task])
+
+        monkeypatch.setattr(runtime, "_step", counted)
+        tasks = (backlog := Backlog()).add(requests)
+        model = FallbackModel("Model", [Plan("the GPU", lambda: runtime, True, 4)], required=True)
+        model.serve(backlog, LocalRunner())
+    kept = {task: one for task, one in zip(tasks, alone, strict=True) if not task.reply.cancelled()}
+    together, useful = [task.reply.result() for task in kept], sum(advanced[task] for task in kept)
+    assert (outcomes(together), len(kept), model.batch_size) == (outcomes(kept.values()), 15, 2)
+    assert useful >= 0.85 * sum(places) >= 0.85 * stepped.total()  # even with the places that stood empty

@@ -12,9 +12,10 @@ from pageloom.errors import CancelledError
 from pageloom.home import models_folder
 from pageloom.inference.files import store
 from pageloom.inference.files.catalogue import catalogue
+from pageloom.inference.files.install import Download
 from pageloom.inference.hardware import EXTRAS, Hardware
 from pageloom.inference.roles import SUMMARY
-from pageloom.jobs.questions import Progress, Work
+from pageloom.jobs.questions import Progress, Result, Work
 from pageloom.jobs.workers import Deferred
 from pageloom_desktop.dialogs import pickers
 from pageloom_desktop.dialogs.base import Dialog
@@ -28,6 +29,7 @@ class ModelInfo(NamedTuple):
     name: str
     title: str
     size: str
+    is_size_exact: bool
     gain: str
 
 
@@ -37,18 +39,22 @@ def describe_models() -> list[ModelInfo]:
             "Models", "Reads formulas, handwriting, hard tables and more scripts."
         ),
         "popo": QCoreApplication.translate(
-            "Models", "Decides heading levels and what goes on across pages. Slow without a graphics card."
+            "Models",
+            "Decides heading levels and what goes on across pages. "
+            "Without a graphics card it decides only the doubtful cases.",
         ),
     }
-    published = [
-        ModelInfo(name, e.title, store.gigabytes(e.download_size), gains[name])
-        for name, e in catalogue().items()
-    ]
+    published = []
+    for name, entry in catalogue().items():
+        least, most = entry.download_sizes(Hardware().possible_formats())
+        between = QCoreApplication.translate("Models", "{:.0f} to {:.0f} GB").format(least / 1e9, most / 1e9)
+        size = store.gigabytes(least) if least == most else between
+        published.append(ModelInfo(name, entry.title, size, least == most, gains[name]))
     title = QCoreApplication.translate("Models", "Summary model")
     gain = QCoreApplication.translate(
         "Models", "Any instruction model of yours writes the summaries for search and chunks."
     )
-    return [*published, ModelInfo(SUMMARY, title, "", gain)]
+    return [*published, ModelInfo(SUMMARY, title, "", True, gain)]
 
 
 class ModelCard(QFrame):
@@ -117,11 +123,21 @@ class ModelsDialog(Dialog):
         self._set_busy(False)
 
     def download(self, names: Sequence[str]) -> None:
-        if names:
-            self._start(
-                partial(Deferred("pageloom.jobs.installing.download"), names[0]),
-                lambda _: self.download(names[1:]),
-            )
+        self._start(partial(Deferred("pageloom.jobs.installing.plan_downloads"), names), self._planned)
+
+    def _planned(self, plans: Sequence[Download]) -> None:
+        """The button could not always say how large it is."""
+        start = partial(self._start, partial(Deferred("pageloom.jobs.installing.download"), plans))
+        names = {plan.name for plan in plans}
+        if all(model.is_size_exact for model in describe_models() if model.name in names):
+            start()
+            return
+        question = self.tr("The download has {size}, and takes {space} of disk to install.").format(
+            size=store.gigabytes(sum(plan.size for plan in plans)),
+            space=store.gigabytes(sum(plan.disk_space for plan in plans)),
+        )
+        self.show()
+        confirm(self, question, self.tr("Download"), start)
 
     def bring(self, for_summaries: bool = False) -> None:
         pickers.folder(
@@ -145,8 +161,8 @@ class ModelsDialog(Dialog):
         self.verdict.setText(self.tr("All files match their checksums.") * (not damaged))
         self.verdict.setHidden(bool(damaged))
 
-    def _start(self, task: Work[object], then: Callable[[object], object] = lambda result: None) -> None:
-        def done(result: object) -> None:
+    def _start(self, task: Work[Result], then: Callable[[Result], object] = lambda result: None) -> None:
+        def done(result: Result) -> None:
             self._ended(None)
             then(result)
 

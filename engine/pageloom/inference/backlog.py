@@ -5,10 +5,10 @@ import time
 from collections.abc import Iterable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
-from dataclasses import dataclass, field
-from threading import Lock
+from dataclasses import dataclass, field, replace
+from threading import Lock, Timer
 
-from pageloom.inference.protocol import Reply, Request
+from pageloom.inference.protocol import Reply, Request, Stop
 
 
 @dataclass(eq=False)
@@ -18,8 +18,20 @@ class Task:
     request: Request
     reply: Future[Reply] = field(default_factory=Future)
     added: float = field(default_factory=time.monotonic)
+    begun: float | None = None
+
+    def begin(self) -> None:
+        """The runtime has turned to it. The wait before that is no part of its time."""
+        self.begun = time.monotonic()
+        if self.request.seconds is not None:
+            timer = Timer(self.request.seconds, self.finish, [Reply(stop=Stop.TIME)])
+            timer.daemon = True
+            self.reply.add_done_callback(lambda reply: timer.cancel())
+            timer.start()
 
     def finish(self, outcome: Reply | Exception) -> None:
+        if self.begun is not None and isinstance(outcome, Reply):
+            outcome = replace(outcome, seconds=time.monotonic() - self.begun)
         with suppress(InvalidStateError):
             if isinstance(outcome, Exception):
                 self.reply.set_exception(outcome)

@@ -15,7 +15,7 @@ from pageloom.home import models_folder
 from pageloom.inference.backlog import Backlog
 from pageloom.inference.loaded import LocalRunner, Runner
 from pageloom.inference.planning import Plan
-from pageloom.inference.protocol import OutOfMemoryError, Reply, Request, SelfTest
+from pageloom.inference.protocol import OutageError, OutOfMemoryError, Reply, Request, SelfTest
 from pageloom.messages import Code, Message
 
 _log = logging.getLogger("pageloom")
@@ -30,10 +30,13 @@ class FallbackModel:
         plans: Sequence[Plan],
         required: bool,
         self_test: Callable[[], SelfTest] | None = None,
+        bears_outages: bool = False,
     ) -> None:
+        """The work fails with a model that is `required`, unless it `bears_outages` and a server is down."""
         self.title = title
         self._all_plans, self._plans = tuple(plans), list(plans)
-        self._required, self._self_test = required, self_test
+        self._required, self._self_test, self._bears_outages = required, self_test, bears_outages
+        self._is_fatal = required
         self._tested: set[str] = set()
         self._reported: set[Message] = set()
         self._failure: Message | None = None
@@ -60,6 +63,10 @@ class FallbackModel:
         self._plans[0] = replace(self.plan, batch_size=size)
         self._all_plans = tuple(self._plans)
 
+    def for_trial(self) -> "FallbackModel":
+        """The same, but any failure is an error, and a wrong answer to the self-test does not stop it."""
+        return FallbackModel(self.title, self._all_plans, required=True)
+
     def generate(self, requests: Sequence[Request]) -> list[Reply]:
         tasks = (backlog := Backlog()).add(requests)
         self.serve(backlog, LocalRunner())
@@ -68,7 +75,7 @@ class FallbackModel:
     def serve(self, backlog: Backlog, runner: Runner) -> None:
         """Finish every task that is due, if need be with the reason why the model cannot run."""
         start = time.monotonic()
-        if not self._plans and (self._required or start >= self._down_until):
+        if not self._plans and (self._is_fatal or start >= self._down_until):
             self._plans = list(self._all_plans)
         while self._plans and backlog.has_work:
             is_loaded = False
@@ -85,7 +92,7 @@ class FallbackModel:
                 backlog.put_back()
         if not self._plans and self._failure:
             for task in backlog.take():
-                task.finish(ModelError(self._failure) if self._required else Reply(error=self._failure))
+                task.finish(ModelError(self._failure) if self._is_fatal else Reply(error=self._failure))
 
     def _test(self, runner: Runner) -> None:
         if self._self_test is None or self.plan.key in self._tested:
@@ -118,6 +125,7 @@ class FallbackModel:
             return
         runner.unload(plan)
         del self._plans[0]
+        self._is_fatal = self._required and not (self._bears_outages and isinstance(error, OutageError))
         self._failure = failure = Code.CANNOT_RUN(
             model=self.title, plan=plan.description, cause=error.message
         )

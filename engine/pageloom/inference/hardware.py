@@ -7,6 +7,7 @@ from importlib.util import find_spec
 import psutil
 
 from pageloom.inference.files.catalogue import Format
+from pageloom.inference.gpu import Gpu
 
 EXTRAS = {"llama": "gguf", "transformers": "cuda"}
 _MODULES = {"llama": ("llama_cpp",), "transformers": ("torch", "transformers", "optimum", "accelerate")}
@@ -22,7 +23,7 @@ class Hardware:
     def free_memory(self) -> int:
         return self._memory
 
-    def free_gpu_memory(self, runtime: str) -> int | None:
+    def gpu(self, runtime: str) -> Gpu | None:
         return self._llama_gpu if runtime == "llama" else self._torch_gpu
 
     @cached_property
@@ -36,25 +37,28 @@ class Hardware:
         return int(psutil.virtual_memory().available)
 
     @cached_property
-    def _llama_gpu(self) -> int | None:
-        from pageloom.inference.runtimes.llama.library import free_gpu_memory
+    def _llama_gpu(self) -> Gpu | None:
+        from pageloom.inference.runtimes.llama.library import find_gpu
 
-        return free_gpu_memory()
+        return find_gpu()
 
     @cached_property
-    def _torch_gpu(self) -> int | None:
-        from pageloom.inference.runtimes.hugging_face import free_gpu_memory
+    def _torch_gpu(self) -> Gpu | None:
+        from pageloom.inference.runtimes.hugging_face import find_gpu
 
-        return free_gpu_memory()
+        return find_gpu()
+
+    def possible_formats(self) -> list[list[Format]]:
+        """What `useful_formats` may come to, without looking for a GPU."""
+        if not self.has("transformers"):
+            return [["gguf"]]
+        return [["gguf"], ["gguf", "safetensors"]] if self.has("llama") else [["safetensors"]]
 
     def useful_formats(self) -> list[Format]:
         """What to install: GGUF unless only transformers is here, and safetensors if that would be used."""
-        with_torch = self.has("transformers")
-        formats: list[Format] = ["gguf"] if self.has("llama") or not with_torch else []
-        if with_torch and (not formats or self._only_transformers_has_a_gpu):
-            formats.append("safetensors")
-        return formats
+        first, *others = self.possible_formats()
+        return others[0] if others and self._only_transformers_has_a_gpu else first
 
     @property
     def _only_transformers_has_a_gpu(self) -> bool:
-        return self.free_gpu_memory("llama") is None and self.free_gpu_memory("transformers") is not None
+        return self.gpu("llama") is None and self.gpu("transformers") is not None

@@ -1,5 +1,6 @@
 """The runtimes that this process holds. Each stays until it fails, or another needs its memory."""
 
+import atexit
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import Protocol
@@ -23,6 +24,13 @@ def load(plan: Plan) -> Runtime:
 def unload(plan: Plan) -> None:
     if plan.key in _loaded:
         _loaded.pop(plan.key)[1].close()
+
+
+@atexit.register
+def _unload_all() -> None:
+    """llama.cpp's Metal back end aborts the process at its exit if anything is still loaded."""
+    for plan, _ in list(_loaded.values()):
+        unload(plan)
 
 
 class Runner(Protocol):

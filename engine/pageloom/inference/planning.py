@@ -2,9 +2,11 @@
 
 import hashlib
 import logging
+import math
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from pageloom.inference.addresses import host_of
 from pageloom.inference.files import store
 from pageloom.inference.files.folder import Gguf, ModelFiles, Safetensors, inspect_folder, size_of
 from pageloom.inference.files.store import gigabytes
+from pageloom.inference.gpu import Gpu
 from pageloom.inference.hardware import EXTRAS, Hardware
 from pageloom.inference.protocol import Needs
 from pageloom.inference.qwen import ARCHITECTURES
@@ -29,6 +32,11 @@ _GGUF_BYTES = 1.2  # for each parameter, at the most
 _QUANTIZED_SHARE = 0.75  # of the parameters; the embeddings and the image encoder stay as they are
 
 
+class Memory(Enum):
+    MAIN = auto()
+    CARD = auto()
+
+
 @dataclass(frozen=True)
 class Plan:
     """One way to run a model. It crosses to the process that does so."""
@@ -38,10 +46,12 @@ class Plan:
     is_fast: bool = False
     batch_size: int = 1
     source: str = ""  # a hash of the model's files, or of the server's address
-    device: str = ""  # "GPU" or "CPU"; none for a server
-    least: float = 0  # bytes on that device, for one request
+    memory: Memory | None = None  # none for a server
+    runtime: str = ""
+    gpu: Gpu | None = None
+    least: float = 0  # bytes of that memory, for one request
     each: float = 0  # bytes for each further one
-    free: float = 0  # bytes on it when the plan was made
+    free: float = 0  # bytes of it when the plan was made
     ask_server: Callable[[], str] | None = None  # for what it serves at this moment
 
     @property
@@ -67,8 +77,8 @@ class Plan:
 
 
 def fit_together(plans: Sequence[Plan]) -> bool:
-    for device in {plan.device for plan in plans}:
-        rivals = [plan for plan in plans if plan.device == device]
+    for memory in Memory:
+        rivals = [plan for plan in plans if plan.memory is memory]
         if len(rivals) > 1 and sum(plan.needed for plan in rivals) > min(plan.free for plan in rivals):
             return False
     return True
@@ -106,29 +116,52 @@ def plan_local(files: ModelFiles, needs: Needs, device: str, runtime: str, hardw
     for name, on_gpu in _WAYS:
         if runtime not in ("auto", name) or (on_gpu and device == "cpu"):
             continue
-        place = "GPU" if on_gpu else "CPU"
-        description = Code.ON_DEVICE(runtime="llama.cpp" if name == "llama" else name, device=place)
         part = files.safetensors if name == "transformers" else files.gguf or files.safetensors
+        gpu = None
         if not hardware.has(name):
             reason = Code.EXTRA_MISSING(extra=EXTRAS[name])
         elif part is None:
             reason = Code.NEEDS_WEIGHTS(form="safetensors")
         elif name == "llama" and isinstance(part, Safetensors) and part.architecture not in ARCHITECTURES:
             reason = Code.NEEDS_WEIGHTS(form="GGUF")
-        elif (free := hardware.free_gpu_memory(name) if on_gpu else hardware.free_memory()) is None:
+        elif on_gpu and (gpu := hardware.gpu(name)) is None:
             reason = Code.NO_GPU()
         else:
-            weights, is_quantized = _weights(name, part, on_gpu, hardware, free - needs.working_memory)
-            least = weights + needs.working_memory
-            reason = Code.NEEDS_MEMORY(needed=gigabytes(least), free=gigabytes(free))
-            if least <= free or not on_gpu:  # a CPU that is short of memory is slow, but can swap
-                further = int((free - least) // needs.request_memory) if on_gpu else 0
-                load = partial(_load, name, part, on_gpu, is_quantized, needs)
-                size, each = min(1 + further, _LARGEST_BATCH), needs.request_memory
-                plan = Plan(description, load, on_gpu, size, files.fingerprint, place, least, each, free)
+            plan = replace(_plan(name, part, needs, gpu, hardware), source=files.fingerprint)
+            reason = Code.NEEDS_MEMORY(needed=gigabytes(plan.least), free=gigabytes(plan.free))
+            if plan.fits or not on_gpu:  # a CPU that is short of memory is slow, but can swap
                 plans.usable.append(plan)
-        plans.reasons.append(Code.ABOUT(subject=description, cause=reason))
+        plans.reasons.append(Code.ABOUT(subject=_description(name, on_gpu, gpu), cause=reason))
+    plans.usable.sort(
+        key=lambda plan: not plan.is_fast
+    )  # a card that only torch sees beats integrated graphics
     return plans
+
+
+def _plan(runtime: str, part: Gguf | Safetensors, needs: Needs, gpu: Gpu | None, hardware: Hardware) -> Plan:
+    """Integrated graphics are spared work as a CPU is, and count against its memory."""
+    on_gpu, on_card = gpu is not None, gpu is not None and not gpu.is_integrated
+    free = min(gpu.free if gpu else math.inf, math.inf if on_card else hardware.free_memory())
+    weights, is_quantized = _weights(runtime, part, on_gpu, hardware, free - needs.working_memory)
+    least = weights + needs.working_memory
+    further = max(int((free - least) // needs.request_memory), 0) if on_card else 0
+    return Plan(
+        _description(runtime, on_gpu, gpu),
+        partial(_load, runtime, part, on_gpu, is_quantized, needs),
+        is_fast=on_card,
+        batch_size=min(1 + further, _LARGEST_BATCH),
+        memory=Memory.CARD if on_card else Memory.MAIN,
+        runtime=runtime,
+        gpu=gpu,
+        least=least,
+        each=needs.request_memory,
+        free=free,
+    )
+
+
+def _description(runtime: str, on_gpu: bool, gpu: Gpu | None) -> Message:
+    device = Code.INTEGRATED_GPU() if gpu and gpu.is_integrated else "GPU" if on_gpu else "CPU"
+    return Code.ON_DEVICE(runtime="llama.cpp" if runtime == "llama" else runtime, device=device)
 
 
 def _weights(

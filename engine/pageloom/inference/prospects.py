@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from pageloom.inference.hardware import EXTRAS, Hardware
 
-_GPU_BYTES = 7.5e9  # the peak of the larger model
+_GPU_BYTES = 6e9  # the larger model with one request, which an 8 GB card has free beside a desktop
 _CPU_BYTES = 3e9  # OvisOCR2 beside one worker
 
 
@@ -24,5 +24,6 @@ def prospect_without_gpu(hardware: Hardware | None = None) -> Prospect:
 
 def prospect(hardware: Hardware) -> Prospect:
     """This loads the runtimes, and so is for a worker."""
-    rooms = (hardware.free_gpu_memory(runtime) or 0 for runtime in EXTRAS if hardware.has(runtime))
-    return Prospect.GPU if any(room >= _GPU_BYTES for room in rooms) else prospect_without_gpu(hardware)
+    gpus = (hardware.gpu(runtime) for runtime in EXTRAS if hardware.has(runtime))
+    has_card = any(gpu and not gpu.is_integrated and gpu.free >= _GPU_BYTES for gpu in gpus)
+    return Prospect.GPU if has_card else prospect_without_gpu(hardware)

@@ -15,6 +15,7 @@ from pageloom.messages import Code, Message
 class Stop(StrEnum):
     END = "end"  # the only one after which the text is complete
     LENGTH = "length"
+    TIME = "time"
     WATCHER = "watcher"
     CANCELLED = "cancelled"
     ERROR = "error"
@@ -22,6 +23,10 @@ class Stop(StrEnum):
 
 class OutOfMemoryError(ModelError):
     pass
+
+
+class OutageError(ModelError):
+    """A server is down or overloaded, which may pass."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class Request:
     grammar: str | None = None  # GBNF, followed where the runtime can
     watcher: Callable[["Reply"], bool] | None = None  # sees the reply after each token; True stops it
     draft: str = ""  # a guess at the reply, which can speed it up but never changes it
+    seconds: float | None = None  # of the model's work, after which it is given up
 
 
 @dataclass
@@ -56,11 +62,16 @@ class Reply:
     text: str = ""
     stop: Stop | None = None
     error: Message | None = None
+    seconds: float = 0  # that the model worked on it
 
     @property
     def fault(self) -> Message | None:
         """Why the text is not complete, if it is not."""
-        reasons = {Stop.LENGTH: Code.REPLY_CUT_SHORT(), Stop.WATCHER: Code.REPLY_LOOPED()}
+        reasons = {
+            Stop.LENGTH: Code.REPLY_CUT_SHORT(),
+            Stop.TIME: Code.TIMED_OUT(),
+            Stop.WATCHER: Code.REPLY_LOOPED(),
+        }
         return (
             None
             if self.stop is Stop.END

@@ -17,6 +17,10 @@ def chat_prompt(architecture: str, image: str, prompt: str) -> str:
     return f"<|im_start|>user\n{image}{prompt}<|im_end|>\n<|im_start|>assistant\n{thinking}"
 
 
+def image_tokens(image: Image.Image) -> int:
+    return image.width * image.height // TOKEN_SIDE**2
+
+
 def fit_image(image: Image.Image, least_pixels: int, most_pixels: int) -> Image.Image:
     """Resize as the reference processor does, so that no runtime has to in a way of its own."""
     width, height = (max(round(side / TOKEN_SIDE), 1) * TOKEN_SIDE for side in image.size)

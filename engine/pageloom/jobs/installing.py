@@ -1,5 +1,6 @@
 """What a worker is asked to do with model files."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from pageloom.inference import prospects
@@ -8,8 +9,14 @@ from pageloom.inference.hardware import Hardware
 from pageloom.jobs.questions import Ask, Progress
 
 
-def download(name: str, ask: Ask) -> None:
-    install.download(name, Hardware().useful_formats(), lambda release: None, _reporter(ask))
+def plan_downloads(names: Sequence[str], ask: Ask) -> list[install.Download]:
+    formats = Hardware().useful_formats()
+    return [install.plan_download(name, formats) for name in names]
+
+
+def download(plans: Sequence[install.Download], ask: Ask) -> None:
+    for plan in plans:
+        install.download(plan, _reporter(ask))
 
 
 def bring_in(folder: Path, for_summaries: bool, ask: Ask) -> None:

@@ -14,6 +14,7 @@ from pageloom.inference.files.catalogue import catalogue
 from pageloom.inference.files.folder import inspect_folder
 from pageloom.inference.hardware import Hardware
 from pageloom.inference.planning import (
+    Memory,
     Plans,
     batches_that_fit_together,
     fit_together,
@@ -54,7 +55,7 @@ class Selection:
         reader, structurer = (
             self.models[role].title if role in self.models else None for role in (OVIS, POPO)
         )
-        return Setup(reader, structurer, any(model.plan.device == "GPU" for model in self.models.values()))
+        return Setup(reader, structurer, any(model.plan.gpu for model in self.models.values()))
 
     @property
     def fit_together(self) -> bool:
@@ -63,8 +64,14 @@ class Selection:
     @property
     def memory(self) -> float:
         """The bytes of main memory that they take."""
-        needs = [model.plan.needed for model in self.models.values() if model.plan.device == "CPU"]
+        needs = [model.plan.needed for model in self.models.values() if model.plan.memory is Memory.MAIN]
         return sum(needs) if self.fit_together else max(needs, default=0)
+
+
+def self_test_of(role: str) -> SelfTest:
+    make = _ROLES[role][1]
+    assert make
+    return make()
 
 
 def consider(role: str, models: Models, hardware: Hardware) -> Choice:
@@ -75,7 +82,9 @@ def consider(role: str, models: Models, hardware: Hardware) -> Choice:
         return Choice(title, reasons=[Code.WAS_ASKED_FOR(choice=wish)])
     if source and is_address(source):
         plans = plan_server(source)
-        return Choice(title, FallbackModel(title, plans.usable, required), plans.reasons)
+        return Choice(
+            title, FallbackModel(title, plans.usable, required, None, wish == "auto"), plans.reasons
+        )
     files = inspect_folder(Path(source).expanduser(), entry is not None) if source else store.installed(role)
     if files is None:
         return Choice(title, None, [Code.NOT_INSTALLED(name=role) if entry else Code.SUMMARY_NOT_INSTALLED()])
@@ -94,7 +103,7 @@ def consider(role: str, models: Models, hardware: Hardware) -> Choice:
 def _obstacle(plans: Plans, models: Models, required: bool) -> Message | None:
     if not plans.usable:
         return Code.NO_RUNTIME()
-    if models.device == "cuda" and not plans.usable[0].is_fast:
+    if models.device == "cuda" and not plans.usable[0].gpu:
         return Code.NO_GPU_ROOM()
     return None if required or any(plan.fits for plan in plans.usable) else Code.NO_MEMORY()
 

@@ -449,6 +449,14 @@
         <source>Show</source>
         <translation>查看</translation>
     </message>
+    <message>
+        <source>The models are taking a second look. Pages that you correct stay as they are.</source>
+        <translation>模型正在复核。您更正过的页面会保持不变。</translation>
+    </message>
+    <message>
+        <source>Stop</source>
+        <translation>停止</translation>
+    </message>
 </context>
 <context>
     <name>DropFormatsDialog</name>
@@ -791,6 +799,10 @@
         <translation>回答的格式不符合要求</translation>
     </message>
     <message>
+        <source>its answer fails a check that the built-in one passes</source>
+        <translation>其结果未通过检查，而内置结果通过了</translation>
+    </message>
+    <message>
         <source>it gave one title two levels</source>
         <translation>它给同一标题定了两个层级</translation>
     </message>
@@ -929,6 +941,10 @@
     <message>
         <source>read by an older version of the reader</source>
         <translation>由旧版识别器识别</translation>
+    </message>
+    <message>
+        <source>only the built-in result is there, since the models failed: {cause}</source>
+        <translation>模型运行失败，因此只有内置结果：{cause}</translation>
     </message>
     <message>
         <source>read while a model was down</source>
@@ -1187,6 +1203,14 @@
         <translation>{device} 上的 {runtime}</translation>
     </message>
     <message>
+        <source>Looking for a GPU failed ({cause}). Going on with the CPU.</source>
+        <translation>查找 GPU 失败（{cause}）。改用 CPU 继续。</translation>
+    </message>
+    <message>
+        <source>integrated GPU</source>
+        <translation>集成显卡</translation>
+    </message>
+    <message>
         <source>its address was given</source>
         <translation>已指定其地址</translation>
     </message>
@@ -1247,8 +1271,16 @@
         <translation>服务器未在 /models 列出模型（{cause}）</translation>
     </message>
     <message>
-        <source>the server offers {count} models; give the address of one that serves only this</source>
-        <translation>服务器提供了 {count} 个模型，请使用只提供这一个模型的地址</translation>
+        <source>its list is empty</source>
+        <translation>列表为空</translation>
+    </message>
+    <message>
+        <source>the server offers several models; end its address with # and one of {names}</source>
+        <translation>服务器提供多个模型；请在地址末尾加上 # 和其中一个名称：{names}</translation>
+    </message>
+    <message>
+        <source>the server has no model “{name}”; it offers {names}</source>
+        <translation>服务器上没有模型“{name}”；它提供 {names}</translation>
     </message>
     <message>
         <source>the server failed ({cause})</source>
@@ -1329,6 +1361,10 @@
     <message>
         <source>{path} lacks safetensors or GGUF weights</source>
         <translation>{path} 中没有 safetensors 或 GGUF 权重</translation>
+    </message>
+    <message>
+        <source>{path} lacks {name}, which holds a part of the weights</source>
+        <translation>{path} 缺少 {name}，其中含有部分权重</translation>
     </message>
     <message>
         <source>{path} lacks the projector (mmproj) of its GGUF model</source>
@@ -2336,6 +2372,14 @@
         <translation>{} / {} 页</translation>
     </message>
     <message>
+        <source>The models will take a second look</source>
+        <translation>模型稍后会复核</translation>
+    </message>
+    <message>
+        <source>The models are taking a second look</source>
+        <translation>模型正在复核</translation>
+    </message>
+    <message>
         <source>{} s left</source>
         <translation>剩余 {} 秒</translation>
     </message>
@@ -2705,8 +2749,12 @@
         <translation>识别公式、手写体、复杂表格和更多语种。</translation>
     </message>
     <message>
-        <source>Decides heading levels and what goes on across pages. Slow without a graphics card.</source>
-        <translation>判断标题级别和跨页内容的衔接。没有显卡时较慢。</translation>
+        <source>Decides heading levels and what goes on across pages. Without a graphics card it decides only the doubtful cases.</source>
+        <translation>判断标题层级以及哪些内容跨页延续。没有显卡时，只判断有疑问的地方。</translation>
+    </message>
+    <message>
+        <source>{:.0f} to {:.0f} GB</source>
+        <translation>{:.0f} 至 {:.0f} GB</translation>
     </message>
     <message>
         <source>Summary model</source>
@@ -2738,6 +2786,14 @@
     <message>
         <source>This installation has no runtime for models. Install Pageloom with the extra “gguf” or “cuda”.</source>
         <translation>当前安装不含模型运行时。请在安装 Pageloom 时加上可选组件“gguf”或“cuda”。</translation>
+    </message>
+    <message>
+        <source>The download has {size}, and takes {space} of disk to install.</source>
+        <translation>需要下载 {size}，安装时需要 {space} 磁盘空间。</translation>
+    </message>
+    <message>
+        <source>Download</source>
+        <translation>下载</translation>
     </message>
     <message>
         <source>Some files are missing or changed. Remove the model and install it again.</source>

@@ -1,4 +1,7 @@
-"""Fetches a release from Hugging Face. Nothing else in Pageloom reaches the internet."""
+"""Fetches a release from Hugging Face. Nothing else in Pageloom reaches the internet.
+
+The releases are public, so a token that the user has stored is never sent.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +16,7 @@ from huggingface_hub.utils import build_hf_headers, tqdm  # type: ignore[attr-de
 from pageloom.errors import ModelError
 from pageloom.inference.files import store
 from pageloom.inference.files.catalogue import File, Release
-from pageloom.inference.files.folder import SAFE_SUFFIXES
+from pageloom.inference.files.folder import SETTINGS_SUFFIXES
 from pageloom.messages import Code
 
 
@@ -22,7 +25,7 @@ def resolve(release: Release) -> Release:
     if release.files:
         return release
     with _reaching(release):
-        api = hub.HfApi()
+        api = hub.HfApi(token=False)
         # The hub's clients take only whole hashes.
         commits = (commit.commit_id for commit in api.list_repo_commits(release.repository))
         revision = next((commit for commit in commits if commit.startswith(release.revision)), None)
@@ -33,7 +36,7 @@ def resolve(release: Release) -> Release:
             for entry in api.list_repo_tree(release.repository, revision=revision)
             if isinstance(entry, hub.RepoFile)
             and Path(entry.path).name == entry.path
-            and entry.path.endswith(SAFE_SUFFIXES)
+            and entry.path.endswith((f".{release.format}", *SETTINGS_SUFFIXES))
         )
     return replace(release, revision=revision, files=files)
 
@@ -55,7 +58,7 @@ def fetch(release: Release, folder: Path, progress: store.ByteProgress) -> tuple
                 target,
                 resume_size=target.tell(),
                 expected_size=file.size,
-                headers=build_hf_headers(),
+                headers=build_hf_headers(token=False),
                 tqdm_class=_reporter(file, progress),
             )
     arrived = store.describe((folder / file.name for file in release.files), progress)

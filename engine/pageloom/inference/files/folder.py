@@ -11,7 +11,7 @@ from pageloom.errors import ModelError
 from pageloom.inference.qwen import ARCHITECTURES
 from pageloom.messages import Code
 
-SAFE_SUFFIXES = (".safetensors", ".gguf", ".json", ".jinja", ".txt")
+SETTINGS_SUFFIXES = (".json", ".jinja", ".txt")
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,24 @@ class Safetensors:
 
     @property
     def paths(self) -> list[Path]:
-        return sorted(
-            p
-            for p in self.folder.iterdir()
-            if p.suffix in SAFE_SUFFIXES and p.suffix != ".gguf" and p.is_file()
-        )
+        settings = (p for p in self.folder.iterdir() if p.suffix in SETTINGS_SUFFIXES and p.is_file())
+        return sorted([*settings, *self.shards])
+
+    @property
+    def shards(self) -> list[Path]:
+        """Those that the index lists, if there is one: others may be left from an earlier save."""
+        present = {path.name: path for path in self.folder.glob("*.safetensors")}
+        if not (index := self.folder / "model.safetensors.index.json").exists():
+            return sorted(present.values())
+        try:
+            names = sorted(set(json.loads(index.read_bytes())["weight_map"].values()))
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise ModelError(Code.MANIFEST_DAMAGED(path=index)) from error
+        if "model.safetensors" in present:  # which transformers prefers too
+            return [present["model.safetensors"]]
+        if missing := [name for name in names if name not in present]:
+            raise ModelError(Code.SHARD_MISSING(path=self.folder, name=missing[0]))
+        return [present[name] for name in names]
 
     @property
     def architecture(self) -> str:
@@ -60,7 +73,7 @@ class Safetensors:
         from gguf.utility import SafetensorsLocal  # slow to load
 
         count = 0
-        for path in self.folder.glob("*.safetensors"):
+        for path in self.shards:
             with suppress(ValueError):  # loading will say what is wrong with it
                 count += sum(math.prod(tensor.shape) for tensor in SafetensorsLocal(path).tensors.values())
         return count

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -46,10 +46,10 @@ class Tensor:
             yield self.change(values.reshape(count, *rest))
 
 
-def read_checkpoint(folder: Path, config: dict[str, Any]) -> tuple[list[Tensor], list[Tensor]]:
+def read_checkpoint(shards: Sequence[Path], config: dict[str, Any]) -> tuple[list[Tensor], list[Tensor]]:
     """Those of the language model, and those of the projector."""
     stored: dict[str, LocalTensor] = {}
-    for path in sorted(folder.glob("*.safetensors")):
+    for path in shards:
         with SafetensorsLocal(path) as tensors:
             stored |= tensors
     is_hybrid = config["model_type"] == "qwen3_5"

@@ -1,7 +1,8 @@
 """Installs a catalogue model, by download or from a folder, converting it where it must be."""
 
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from pageloom.errors import ModelError
@@ -12,33 +13,44 @@ from pageloom.inference.files.folder import Gguf, Safetensors, inspect_folder, s
 from pageloom.inference.roles import SUMMARY
 from pageloom.messages import Code
 
-_GGUF_SHARE = 0.6  # at most, of the size of the 16-bit weights
 _CONVERTED = "converted from safetensors"
 
 
-def download(
-    name: str, wanted: Sequence[Format], announce: Callable[[Release], None], progress: store.ByteProgress
-) -> None:
-    """`announce` is shown each release, with its files, before it is fetched."""
+@dataclass(frozen=True)
+class Download:
+    name: str
+    wanted: Sequence[Format]
+    releases: Sequence[Release]  # each with its files
+    size: int  # bytes that are still to be fetched
+    disk_space: int  # bytes, until any conversion is done
+
+
+def plan_download(name: str, wanted: Sequence[Format]) -> Download:
+    """Asks the hub for the sizes that the catalogue lacks, and fetches nothing."""
     from pageloom.inference.files import download as hub
 
-    entry = catalogue()[name]
-    for form in wanted:
-        present = store.manifests(name)
-        release = entry.release_for(form)
-        if form in present or release.format in present:
-            continue
-        resolved = hub.resolve(release)
-        announce(resolved)
+    entry, present = catalogue()[name], store.manifests(name)
+    absent = dict.fromkeys(entry.release_for(form) for form in wanted if form not in present)
+    releases = [hub.resolve(release) for release in absent if release.format not in present]
+    size = sum(hub.missing_bytes(each, store.staging_path(name, each.format)) for each in releases)
+    converts = "gguf" in wanted and "gguf" not in (*present, entry.release_for("gguf").format)
+    return Download(name, wanted, releases, size, size + entry.converted_size * converts)
+
+
+def download(plan: Download, progress: store.ByteProgress) -> None:
+    from pageloom.inference.files import download as hub
+
+    name = plan.name
+    for index, release in enumerate(plan.releases):
         folder = store.staging_folder(name, release.format)
-        to_convert = "gguf" in wanted and entry.release_for("gguf").format != "gguf"
-        converted = int(_GGUF_SHARE * sum(file.size for file in resolved.files)) if to_convert else 0
-        store.require_space(folder, hub.missing_bytes(resolved, folder) + converted)
-        files = hub.fetch(resolved, folder, progress)
+        if not index:
+            store.require_space(folder, plan.disk_space)
+        files = hub.fetch(release, folder, progress)
         inspect_folder(folder)
-        origin = f"{release.repository} at {resolved.revision[:7]}"
-        store.commit(name, release.format, store.Manifest(origin, bool(release.files), files))
-    _derive_gguf(name, wanted, progress)
+        origin = f"{release.repository} at {release.revision[:7]}"
+        is_published = bool(catalogue()[name].release_for(release.format).files)
+        store.commit(name, release.format, store.Manifest(origin, is_published, files))
+    _derive_gguf(name, plan.wanted, progress)
 
 
 def import_folder(folder: Path, wanted: Sequence[Format], progress: store.ByteProgress) -> list[str]:

@@ -29,9 +29,13 @@ class Manifest:
     files: tuple[File, ...]
 
 
-def staging_folder(name: str, form: Format) -> Path:
+def staging_path(name: str, form: Format) -> Path:
     """Kept after an interruption, so that a download can resume."""
-    folder = models_folder() / name / f"{form}.partial"
+    return models_folder() / name / f"{form}.partial"
+
+
+def staging_folder(name: str, form: Format) -> Path:
+    folder = staging_path(name, form)
     home_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -25,7 +25,7 @@ def convert(source: Safetensors, folder: Path, quantization: str, progress: stor
     result = Gguf(folder / f"model-{quantization}.gguf", projector := folder / "mmproj.gguf")
     try:
         config = json.loads((source.folder / "config.json").read_bytes())
-        text, vision = read_checkpoint(source.folder, config)
+        text, vision = read_checkpoint(source.shards, config)
         text_types = [_type_for(tensor, Type[quantization]) for tensor in text]
         vision_types = [
             _type_for(tensor, Type.F32 if quantization == "F32" else Type.F16) for tensor in vision

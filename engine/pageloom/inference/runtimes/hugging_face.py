@@ -2,20 +2,21 @@
 
 import gc
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
-from threading import Event
 from typing import Any
 
 import torch
 import transformers
 from tokenizers.decoders import DecodeStream
 
-from pageloom.errors import ModelError
+from pageloom.errors import CancelledError, ModelError
 from pageloom.inference import progress, qwen
+from pageloom.inference.gpu import Gpu
 from pageloom.inference.protocol import OutOfMemoryError, Reply, Request, Stop, Token
-from pageloom.inference.runtime import Runtime
+from pageloom.inference.runtime import BatchRuntime
 from pageloom.messages import Code
 
 _LOCAL = {"local_files_only": True, "trust_remote_code": False}
@@ -25,15 +26,17 @@ transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 
 
-def free_gpu_memory() -> int | None:
-    return torch.cuda.mem_get_info()[0] if torch.cuda.is_available() else None
+def find_gpu() -> Gpu | None:
+    return (
+        Gpu(torch.cuda.get_device_name(), torch.cuda.mem_get_info()[0]) if torch.cuda.is_available() else None
+    )
 
 
 def gpu_has_bfloat16() -> bool:
     return bool(torch.cuda.is_bf16_supported(including_emulation=False))
 
 
-class TransformersRuntime(Runtime):
+class TransformersRuntime(BatchRuntime):
     def __init__(self, folder: Path, on_gpu: bool, is_quantized: bool = False) -> None:
         # Most CPUs and older cards only emulate bfloat16, slowly, and float16 overflows in these models.
         dtype = torch.bfloat16 if on_gpu and gpu_has_bfloat16() else torch.float32
@@ -65,9 +68,10 @@ class TransformersRuntime(Runtime):
                 self._processor = transformers.AutoProcessor.from_pretrained(folder, **_LOCAL)
                 self._tokenizer = self._processor.tokenizer
         # On a CPU, minutes can pass before the first token.
+        self._is_unwanted: Callable[[], bool] = lambda: False
         for layers in (each for each in self.model.modules() if isinstance(each, torch.nn.ModuleList)):
             for layer in layers:
-                layer.register_forward_pre_hook(lambda module, inputs: progress.advance())
+                layer.register_forward_pre_hook(self._before_layer)
         self._tokenizer.padding_side = "left"
         vocabulary = self._tokenizer.get_added_vocab()
         self._stops = sorted(
@@ -86,21 +90,27 @@ class TransformersRuntime(Runtime):
     def _is_qwen(self) -> bool:
         return self.model.config.model_type in qwen.ARCHITECTURES
 
+    def _before_layer(self, layer: torch.nn.Module, inputs: object) -> None:
+        progress.advance()
+        if self._is_unwanted():
+            raise CancelledError
+
     def close(self) -> None:
         del self.model
         gc.collect()
         torch.cuda.empty_cache()
 
-    def generate(self, requests: Sequence[Request], cancel: Event) -> list[Reply]:
-        stream = _Stream(requests, self._tokenizer.backend_tokenizer, self._stops, cancel)
-        with _translated_errors(), torch.no_grad():
+    def decode(self, requests: Sequence[Request], is_unwanted: Callable[[], bool]) -> list[Reply]:
+        stream = _Stream(requests, self._tokenizer.backend_tokenizer, self._stops)
+        self._is_unwanted = is_unwanted
+        with suppress(CancelledError), _translated_errors(), torch.no_grad():
             self.model.generate(
                 **self.inputs(requests),
                 max_new_tokens=max(request.max_tokens for request in requests),
                 logits_processor=transformers.LogitsProcessorList([stream.note_probabilities]),
                 stopping_criteria=transformers.StoppingCriteriaList([stream.take_tokens]),
             )
-        return stream.replies
+        return [replace(reply, stop=reply.stop or Stop.CANCELLED) for reply in stream.replies]
 
     def inputs(self, requests: Sequence[Request]) -> dict[str, torch.Tensor]:
         if self._processor is None:
@@ -155,7 +165,7 @@ def qwen_inputs(
     pixels = dict(processor(images, do_resize=False, return_tensors="pt")) if images else {}
     prompts = []
     for request in requests:
-        count = request.image.width * request.image.height // qwen.TOKEN_SIDE**2 if request.image else 0
+        count = qwen.image_tokens(request.image) if request.image else 0
         image = f"<|vision_start|>{'<|image_pad|>' * count}<|vision_end|>" if count else ""
         prompts.append(qwen.chat_prompt(config.model_type, image, request.prompt))
     text = tokenizer(
@@ -171,9 +181,9 @@ def qwen_inputs(
 class _Stream:
     """Hooks into generation to hand each row's tokens to its reply as they come."""
 
-    def __init__(self, requests: Sequence[Request], tokenizer: Any, stops: list[int], cancel: Event) -> None:  # noqa: ANN401
+    def __init__(self, requests: Sequence[Request], tokenizer: Any, stops: list[int]) -> None:  # noqa: ANN401
         self.replies = [Reply() for _ in requests]
-        self._requests, self._tokenizer, self._stops, self._cancel = requests, tokenizer, stops, cancel
+        self._requests, self._tokenizer, self._stops = requests, tokenizer, stops
         self._decoders = [DecodeStream(skip_special_tokens=False) for _ in requests]
         self._probabilities: list[float] = []
 
@@ -194,8 +204,8 @@ class _Stream:
             strict=True,
         )
         for request, reply, decoder, token, probability in rows:
-            if reply.stop is None and (token in self._stops or self._cancel.is_set()):
-                reply.stop = Stop.CANCELLED if self._cancel.is_set() else Stop.END
+            if reply.stop is None and token in self._stops:
+                reply.stop = Stop.END
             elif reply.stop is None:
                 reply.add(Token(decoder.step(self._tokenizer, token) or "", probability), request)
                 if reply.stop is None and len(reply.tokens) >= request.max_tokens:
@@ -207,7 +217,7 @@ class _Stream:
 def _translated_errors() -> Iterator[None]:
     try:
         yield
-    except ModelError:
+    except (ModelError, CancelledError):
         raise
     except Exception as error:  # transformers and torch raise nearly every built-in type
         starved = isinstance(error, torch.OutOfMemoryError | MemoryError) or _STARVED.search(str(error))

@@ -1,96 +1,117 @@
-"""An OpenAI-compatible server of the user's own, such as vLLM or llama-server."""
+"""An OpenAI-compatible server of the user's own, such as vLLM, llama-server, Ollama or LM Studio."""
 
 import asyncio
 import base64
 import io
 import json
-import math
 import os
-import ssl
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from threading import Event
 from typing import Any
 
 import httpx2
+from PIL import Image
 
 from pageloom.errors import ModelError
-from pageloom.inference import qwen
-from pageloom.inference.protocol import Reply, Request, Stop, Token
+from pageloom.inference import progress, qwen
+from pageloom.inference.addresses import split_address
+from pageloom.inference.backlog import Backlog, Task
+from pageloom.inference.protocol import OutageError, Reply, Request, Stop
 from pageloom.inference.runtime import Runtime
-from pageloom.messages import Code, Message
+from pageloom.inference.runtimes.server_replies import FAULTS, cause_of, is_refusal, receive
+from pageloom.messages import Code
 
 _SILENCE = 600.0  # seconds; a busy server on a CPU can take minutes to begin
-_PAUSES = (1.0, 4.0)  # before asking a busy server again
+_PAUSES = (1.0, 2.0, 4.0, 8.0, 15.0, 30.0)  # seconds before asking a busy server again
+_LONGEST_PAUSE = 60.0  # seconds, whatever the server asks for
 _OF_WEIGHTS = ("id", "root", "parent", "meta")  # in a listed model; "created" changes with each answer
 _BUSY = (429, 502, 503)
+_TEMPLATE_TOKENS = 64  # that a chat template may add
+_MOST_NAMED = 12  # models in a message
 
 
 class ServerRuntime(Runtime):
-    def __init__(self, url: str, silence: float = _SILENCE, pauses: Sequence[float] = _PAUSES) -> None:
-        key = os.environ.get("PAGELOOM_API_KEY")
+    def __init__(self, address: str, silence: float = _SILENCE, pauses: Sequence[float] = _PAUSES) -> None:
+        (url, name), key = split_address(address), os.environ.get("PAGELOOM_API_KEY")
         # Pages go to the given address only: not through a proxy, and not after a redirect.
         self._settings: dict[str, Any] = {
             "base_url": url,
             "trust_env": False,
             "headers": {"Authorization": f"Bearer {key}"} if key else {},
             "timeout": httpx2.Timeout(silence, connect=10),
-            "verify": ssl.create_default_context(),  # the system's certificates, an office's own among them
+            "verify": httpx2.create_ssl_context(),  # the system's certificates, an office's own among them
         }
-        self._pauses, self._has_failed = pauses, False
-        self._find_model()
-
-    def _find_model(self) -> None:
+        self._pauses = pauses
         try:
             with httpx2.Client(**self._settings) as client:
-                models = client.get("models", timeout=20).raise_for_status().json()["data"]
-            self._model, self._takes_grammar = models[0]["id"], models[0].get("owned_by") == "llamacpp"
-            self.served = json.dumps({name: models[0].get(name) for name in _OF_WEIGHTS}, sort_keys=True)
-        except (httpx2.HTTPError, httpx2.InvalidURL, ValueError, LookupError, TypeError) as error:
-            raise ModelError(Code.SERVER_NO_MODEL(cause=_cause(error))) from error
-        if len(models) > 1:
-            raise ModelError(Code.SERVER_MANY_MODELS(count=len(models)))
+                listed = client.get("models", timeout=20).raise_for_status().json()["data"]
+            self._model = _chosen({str(model["id"]): model for model in listed or ()}, name)
+        except FAULTS as error:
+            kind = ModelError if is_refusal(error) else OutageError
+            raise kind(Code.SERVER_NO_MODEL(cause=cause_of(error))) from error
+        self.served = json.dumps({name: self._model.get(name) for name in _OF_WEIGHTS}, sort_keys=True)
 
     def close(self) -> None:
-        """Connections last only as long as a batch."""
+        """Connections last only as long as there are requests."""
 
-    def generate(self, requests: Sequence[Request], cancel: Event) -> list[Reply]:
-        if self._has_failed:  # it may have been started again, with another model
-            with suppress(ModelError):
-                self._find_model()
-        replies = asyncio.run(self._generate(requests, cancel))
-        self._has_failed = any(reply.stop is Stop.ERROR for reply in replies)
-        return replies
+    def serve(self, backlog: Backlog, batch_size: int, cancel: Event) -> None:
+        asyncio.run(self._serve(backlog, batch_size, cancel))
 
-    async def _generate(self, requests: Sequence[Request], cancel: Event) -> list[Reply]:
-        replies = [Reply() for _ in requests]
+    async def _serve(self, backlog: Backlog, batch_size: int, cancel: Event) -> None:
+        running: dict[asyncio.Task[None], Task] = {}
+        failure: BaseException | None = None
         async with httpx2.AsyncClient(**self._settings) as client:
-            tasks = [
-                asyncio.create_task(self._fill(client, *pair)) for pair in zip(requests, replies, strict=True)
-            ]
-            while not cancel.is_set() and not all(task.done() for task in tasks):
-                await asyncio.wait(tasks, timeout=0.1)
-            for task, reply in zip(tasks, replies, strict=True):
-                if task.cancel():
-                    reply.stop = Stop.CANCELLED
-                else:
-                    task.result()
-            await asyncio.gather(*tasks, return_exceptions=True)
-        return replies
+            while True:
+                for task in backlog.take(0 if failure or cancel.is_set() else batch_size - len(running)):
+                    running[asyncio.create_task(self._answer(client, task))] = task
+                if not running:
+                    break
+                await asyncio.wait(running, timeout=0.1, return_when=asyncio.FIRST_COMPLETED)
+                for call, task in list(running.items()):
+                    if call.done():
+                        del running[call]
+                        failure = failure or (None if call.cancelled() else call.exception())
+                    elif cancel.is_set() or task.reply.done():
+                        call.cancel()
+        if failure:
+            raise failure
 
-    async def _fill(self, client: httpx2.AsyncClient, request: Request, reply: Reply) -> None:
-        body = self._body(request)
+    async def _answer(self, client: httpx2.AsyncClient, task: Task) -> None:
+        reply = Reply()
+        task.begin()
         try:
-            for pause in (*self._pauses, None):
-                async with client.stream("POST", "chat/completions", json=body) as response:
-                    if response.status_code not in _BUSY or pause is None:
-                        await _receive(response.raise_for_status(), request, reply)
-                        break
-                await asyncio.sleep(pause)
-        except (httpx2.HTTPError, ValueError, LookupError, TypeError, AttributeError) as error:
-            reply.stop, reply.error = Stop.ERROR, Code.SERVER_FAILED(cause=_cause(error))
+            await self._ask(client, task.request, reply, self._pauses)
+        except FAULTS as error:
+            if not isinstance(error, httpx2.ReadTimeout):
+                await self._require_service(client, task.request)
+            reply.stop, reply.error = Stop.ERROR, Code.SERVER_FAILED(cause=cause_of(error))
         if reply.stop is None:
             reply.stop, reply.error = Stop.ERROR, Code.SERVER_BROKE_OFF()
+        task.finish(reply)
+
+    async def _require_service(self, client: httpx2.AsyncClient, failed: Request) -> None:
+        """If the simplest request of that kind fails too, the fault is the server's and not the page's."""
+        blank = failed.image and Image.new("RGB", (448, 448), "white")
+        simplest = replace(failed, prompt="Hello", image=blank, watcher=lambda reply: True)
+        try:
+            await self._ask(client, simplest, Reply(), ())
+        except FAULTS as error:
+            kind = ModelError if is_refusal(error) else OutageError
+            raise kind(Code.SERVER_FAILED(cause=cause_of(error))) from error
+
+    async def _ask(
+        self, client: httpx2.AsyncClient, request: Request, reply: Reply, pauses: Sequence[float]
+    ) -> None:
+        body = self._body(request)
+        for pause in (*pauses, None):
+            async with client.stream("POST", "chat/completions", json=body) as response:
+                if response.status_code not in _BUSY or pause is None:
+                    await receive(response, request, reply)
+                    return
+            progress.advance()  # it does answer, so it is not stuck
+            wished = response.headers.get("retry-after", "")
+            await asyncio.sleep(min(max(pause, float(wished) if wished.isdecimal() else 0), _LONGEST_PAUSE))
 
     def _body(self, request: Request) -> dict[str, Any]:
         content: list[dict[str, Any]] = [{"type": "text", "text": request.prompt}]
@@ -99,50 +120,36 @@ class ServerRuntime(Runtime):
             address = "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
             content.insert(0, {"type": "image_url", "image_url": {"url": address}})
         body = {
-            "model": self._model,
+            "model": self._model["id"],
             "messages": [{"role": "user", "content": content}],
             "temperature": 0,
-            "max_tokens": request.max_tokens,
             "stop": list(qwen.STOP_TOKENS),
             "stream": True,
             "logprobs": True,
             "top_logprobs": 1,
             "chat_template_kwargs": {"enable_thinking": False},
         }
-        return body | ({"grammar": request.grammar} if request.grammar and self._takes_grammar else {})
+        if self._has_room_for(request):
+            body["max_tokens"] = request.max_tokens
+        if request.grammar and self._model.get("owned_by") == "llamacpp":
+            body["grammar"] = request.grammar
+        return body
+
+    def _has_room_for(self, request: Request) -> bool:
+        """vLLM may refuse a limit that its context cannot hold. Without one, it allows all that is left."""
+        context, image = self._model.get("max_model_len"), request.image
+        prompt = len(request.prompt.encode()) + (qwen.image_tokens(image) if image else 0)  # at the most
+        return not isinstance(context, int) or prompt + _TEMPLATE_TOKENS + request.max_tokens <= context
 
 
-async def _receive(response: httpx2.Response, request: Request, reply: Reply) -> None:
-    if "event-stream" not in response.headers.get("content-type", ""):
-        _take(json.loads(await response.aread()), request, reply)
-        return
-    # Not aiter_lines, which also cuts at line separators inside the JSON strings.
-    pending = b""
-    async for data in response.aiter_bytes():
-        *lines, pending = (pending + data).split(b"\n")
-        for line in lines:
-            if line.startswith(b"data:") and line[5:].strip() != b"[DONE]":
-                _take(json.loads(line[5:]), request, reply)
-            if reply.stop:
-                return
-
-
-def _take(event: dict[str, Any], request: Request, reply: Reply) -> None:
-    if "error" in event:
-        raise ValueError(Code.SERVER_REPORTED())
-    for choice in event["choices"][:1]:
-        if text := (choice.get("delta") or choice.get("message") or {}).get("content"):
-            logarithms = [entry["logprob"] for entry in (choice.get("logprobs") or {}).get("content") or []]
-            reply.add(Token(text, math.exp(min(logarithms)) if logarithms else None), request)
-        if reply.stop is None and (reason := choice.get("finish_reason")):
-            reply.stop = Stop.END if reason == "stop" else Stop.LENGTH
-
-
-def _cause(error: Exception) -> str:
-    if error.args and isinstance(error.args[0], Message):
-        return error.args[0]
-    if isinstance(error, httpx2.HTTPStatusError):
-        return Code.STATUS(status=error.response.status_code)
-    return (
-        Code.TIMED_OUT() if isinstance(error, httpx2.TimeoutException) else str(error) or type(error).__name__
+def _chosen(models: dict[str, dict[str, Any]], name: str) -> dict[str, Any]:
+    """Ollama lists a name with ":latest" added."""
+    wanted = (name, f"{name}:latest") if name else [*models] * (len(models) == 1)
+    if found := next((models[each] for each in wanted if each in models), None):
+        return found
+    if not models:
+        raise ModelError(Code.SERVER_NO_MODEL(cause=Code.LIST_EMPTY()))
+    names = ", ".join([*models][:_MOST_NAMED]) + ", …" * (len(models) > _MOST_NAMED)
+    raise ModelError(
+        Code.SERVER_LACKS_MODEL(name=name, names=names) if name else Code.SERVER_MODEL_UNNAMED(names=names)
     )

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,12 +13,14 @@ from llama_cpp import _ctypes_extensions as libraries
 from llama_cpp import mtmd_cpp as mtmd
 
 from pageloom.errors import ModelError
+from pageloom.inference.gpu import Gpu
 from pageloom.inference.protocol import OutOfMemoryError
 from pageloom.messages import Code
 
 Handle: TypeAlias = Any
 
-_GPU_DEVICE, _ERROR_LEVEL = 1, 4
+_DISCRETE, _INTEGRATED = 1, 2  # ggml's types of device
+_ERROR_LEVEL = 4
 _errors: list[str] = []
 
 
@@ -41,21 +44,23 @@ if not _ggml.ggml_backend_dev_count():  # a portable build; left alone, it would
 llama.llama_backend_init()
 
 
-def free_gpu_memory() -> int | None:
-    """None if this build of llama.cpp has no GPU to offload to."""
+def find_gpu() -> Gpu | None:
+    """The one that llama.cpp would use first, under CUDA, Vulkan or Metal."""
     _ggml.ggml_backend_dev_by_type.restype = ctypes.c_void_p
-    device = _ggml.ggml_backend_dev_by_type(_GPU_DEVICE)
-    if not device:
-        return None
-    free, total = ctypes.c_size_t(), ctypes.c_size_t()
-    _ggml_base.ggml_backend_dev_memory(ctypes.c_void_p(device), ctypes.byref(free), ctypes.byref(total))
-    return free.value
+    _ggml_base.ggml_backend_dev_description.restype = ctypes.c_char_p
+    for kind in (_DISCRETE, _INTEGRATED):
+        if device := ctypes.c_void_p(_ggml.ggml_backend_dev_by_type(kind)):
+            free, total = ctypes.c_size_t(), ctypes.c_size_t()
+            _ggml_base.ggml_backend_dev_memory(device, ctypes.byref(free), ctypes.byref(total))
+            name = _ggml_base.ggml_backend_dev_description(device).decode("utf-8", "replace")
+            return Gpu(name, free.value, kind == _INTEGRATED)
+    return None
 
 
 def failure(what: str) -> ModelError:
     detail = "; ".join(_errors)
     _errors.clear()
-    kind = OutOfMemoryError if "alloc" in detail or "out of memory" in detail else ModelError
+    kind = OutOfMemoryError if re.search("alloc|out ?of ?(device)?memory", detail, re.I) else ModelError
     return kind(
         Code.RUNTIME_FAILED(runtime="llama.cpp", detail=f"could not {what}" + f": {detail}" * bool(detail))
     )

@@ -18,7 +18,7 @@ from pageloom.cores import usable_cores
 from pageloom.inference import progress
 from pageloom.inference.backlog import Backlog, Task
 from pageloom.inference.drafting import Drafter, cpu_cost, gpu_cost, guess_together, longest_guess
-from pageloom.inference.protocol import Reply, Request, Stop, Token
+from pageloom.inference.protocol import OutOfMemoryError, Reply, Request, Stop, Token
 from pageloom.inference.runtime import Runtime
 from pageloom.inference.runtimes.llama.choosing import choose
 from pageloom.inference.runtimes.llama.library import Handle, failure, own
@@ -40,6 +40,7 @@ class _Sequence:
     decoder: codecs.IncrementalDecoder = field(
         default_factory=lambda: codecs.getincrementaldecoder("utf-8")("replace")
     )
+    written: list[int] = field(default_factory=list)
     most: int = 0  # tokens
     last: int = 0  # the token that was chosen, and is not yet decoded
     position: int = 0  # of that token
@@ -53,11 +54,16 @@ class _Run(NamedTuple):
     tokens: Sequence[int]
 
 
+def _key(request: Request) -> int:
+    return hash((request.prompt, request.draft))
+
+
 class LlamaRuntime(Runtime):
     def __init__(self, weights: Path, projector: Path | None, on_gpu: bool, context_size: int) -> None:
         self._on_gpu, self._context_size = on_gpu, context_size
         self._cancel, self._batch_size = Event(), 0
         self._starting: Task | None = None
+        self._interrupted: dict[int, list[int]] = {}
         self._on_text_step = llama.ggml_abort_callback(lambda data: self._is_cancelled())
         with ExitStack() as owned:
             self._weights = Weights(weights, projector, on_gpu, self._is_cancelled, owned)
@@ -74,11 +80,6 @@ class LlamaRuntime(Runtime):
     def close(self) -> None:
         self._owned.close()
 
-    def generate(self, requests: Sequence[Request], cancel: Event) -> list[Reply]:
-        tasks = (backlog := Backlog()).add(requests)
-        self.serve(backlog, max(len(tasks), 1), cancel)
-        return [task.reply.result() if task.reply.done() else Reply(stop=Stop.CANCELLED) for task in tasks]
-
     def serve(self, backlog: Backlog, batch_size: int, cancel: Event) -> None:
         self._cancel = cancel
         self._make_context(batch_size)
@@ -87,17 +88,26 @@ class LlamaRuntime(Runtime):
             while sequences or (backlog.has_work and not cancel.is_set()):
                 free = [number for number in range(batch_size) if number not in sequences]
                 if free and not cancel.is_set() and (tasks := backlog.take(1)):
-                    draft = self._weights.tokens(tasks[0].request.draft, is_prompt=False)
-                    sequences[free[0]] = _Sequence(free[0], tasks[0], Drafter(draft))
+                    sequences[free[0]] = _Sequence(free[0], tasks[0], self._drafter(tasks[0].request))
                     self._start(sequences[free[0]])
                 elif sequences:
                     self._step([sequences[number] for number in sorted(sequences)])
                 for ended in [each for each in sequences.values() if each.reply.stop]:
                     sequences.pop(ended.number).owned.close()
                     ended.task.finish(ended.reply)
+            self._interrupted.clear()
+        except OutOfMemoryError:
+            self._interrupted |= {_key(each.task.request): each.written for each in sequences.values()}
+            raise
         finally:
             for sequence in sequences.values():
                 sequence.owned.close()
+
+    def _drafter(self, request: Request) -> Drafter:
+        """What was written before memory ran out is the best draft for the second try."""
+        draft = self._weights.tokens(request.draft, is_prompt=False)
+        written = self._interrupted.pop(_key(request), []) if draft and self._interrupted else []
+        return Drafter(written + draft)
 
     def _make_context(self, batch_size: int) -> None:
         if batch_size == self._batch_size:
@@ -118,6 +128,7 @@ class LlamaRuntime(Runtime):
 
     def _start(self, sequence: _Sequence) -> None:
         request = sequence.task.request
+        sequence.task.begin()
         self._forget(sequence.number, 0)
         self._starting = sequence.task
         try:
@@ -182,6 +193,7 @@ class LlamaRuntime(Runtime):
                 return
             reply.add(Token(sequence.decoder.decode(piece), probability), sequence.task.request)
             sequence.drafter.follow(token)
+            sequence.written.append(token)
             sequence.last, sequence.position = token, sequence.position + 1
             if reply.stop or guess is None:
                 return

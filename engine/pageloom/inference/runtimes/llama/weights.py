@@ -30,6 +30,9 @@ class Weights:
     ) -> None:
         settings = llama.llama_model_default_params()
         settings.n_gpu_layers = -1 if on_gpu else 0
+        no_devices = (ctypes.c_void_p * 1)()
+        if not on_gpu:  # or it would still use the GPU, which may be why the CPU was chosen
+            settings.devices = ctypes.cast(no_devices, ctypes.c_void_p)
         loaded = llama.llama_model_load_from_file(os.fsencode(path), settings)
         self.model = own(owner, loaded, llama.llama_model_free, f"load {path.name}")
         self._vocabulary = llama.llama_model_get_vocab(self.model)
