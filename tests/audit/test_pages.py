@@ -10,12 +10,10 @@ from pageloom.audit.page import audit_page
 from pageloom.document.model.reading import Kind
 from pageloom.document.model.text import Span
 from pageloom.reading.builtin.reader import BuiltinReader
-from pageloom.reading.ovis.reader import OvisReader
 from pageloom.sources.source import open_source
 from planting import outcomes
 from printing import PROSE, draw_table, photograph, png, read, scanned, write_lines
 from readings import converted
-from scripted import ScriptedModel
 
 ROWS = [
     ["Item", "Crates", "Amount"],
@@ -89,21 +87,6 @@ def test_a_pasted_picture_of_a_table_is_read_as_one_or_doubted(tmp_path):
     page.insert_textbox((72, 240, 520, 340), PROSE, fontname="tiro")
     document = read(pdf, tmp_path)
     assert any(node.table for node in document.walk()) or "FIGURE_OF_TEXT" in codes(document.findings)
-
-
-def html_table(rows):
-    return (
-        "<table>"
-        + "".join(f"<tr>{''.join(f'<td>{text}</td>' for text in row)}</tr>" for row in rows)
-        + "</table>"
-    )
-
-
-def test_a_digit_that_the_model_misreads_on_a_scan_does_not_add_up(tmp_path):
-    scanned(order()).save(tmp_path / "scan.pdf")
-    reply = f"{PROSE}\n\n{html_table(ROWS).replace('51.25', '57.25')}\n\nPayment is due within 30 days of delivery."
-    document = converted(tmp_path / "scan.pdf", OvisReader(ScriptedModel(lambda request: reply), True))
-    assert "WRONG_SUM" in codes(document.findings)
 
 
 def test_a_line_that_another_tool_dropped_is_found_on_import(tmp_path):

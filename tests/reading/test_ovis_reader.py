@@ -5,17 +5,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pageloom
-from pageloom.document.model.geometry import WHOLE_PAGE
+from pageloom.document.model.findings import Finding, FindingKind
+from pageloom.document.model.geometry import WHOLE_PAGE, Box
 from pageloom.document.model.reading import Kind
 from pageloom.inference.fallback import FallbackModel
 from pageloom.inference.planning import Plan
 from pageloom.inference.protocol import Stop
+from pageloom.messages import Code
 from pageloom.reading.builtin.lines import OCR, TEXT_LAYER
 from pageloom.reading.ovis.compare.merge import merge
 from pageloom.reading.ovis.compare.reference_text import ReferenceText
 from pageloom.reading.ovis.parse.dialect import parse_page
 from pageloom.reading.ovis.reader import OvisReader
-from printing import PROSE, findings, grid, scanned, texts, typeset
+from pageloom.reading.ovis.requests.regions import Region, regions_in_need
+from printing import PROSE, draw_table, findings, grid, scanned, tables, texts, typeset, write_lines
 from readings import block, converted, paged, paragraph, table
 from scripted import ScriptedModel, in_turn
 
@@ -285,3 +288,72 @@ def test_margins_are_trimmed_and_small_print_gets_more_pixels(tmp_path):
     assert large.image.height < large.image.width < 900
     assert small.image.width > 1.7 * large.image.width
     assert PROSE in small.draft
+
+
+INVOICE = [["Item", "Cost"], ["Gate", "120.00"], ["Shed", "450.00"], ["Pump", "30.00"], ["Total", "600.00"]]
+
+
+def invoice(rows=INVOICE):
+    pdf = typeset(f"<p>{PROSE}</p>")
+    draw_table(pdf[0], rows, [72, 250, 400], y=200)
+    write_lines(pdf[0], [TOTAL], y=360)
+    return pdf
+
+
+def html_of(rows):
+    return (
+        "<table>"
+        + "".join("<tr>" + "".join(f"<td>{c}</td>" for c in row) + "</tr>" for row in rows)
+        + "</table>"
+    )
+
+
+@pytest.mark.parametrize(
+    ("is_scan", "rows"),
+    [
+        (True, [*INVOICE[:2], ["Shed", "458.00"], *INVOICE[3:]]),
+        (False, [INVOICE[0], ["Gate Shed", "120.00 450.00"], *INVOICE[3:]]),
+    ],
+    ids=["changed digit", "fused rows"],
+)
+def test_a_table_that_fails_the_audit_gives_way_and_the_rest_of_the_reply_stands(read, is_scan, rows):
+    model = ScriptedModel(in_turn(f"{PROSE}\n\n{html_of(rows)}\n\n{TOTAL}"))
+    document = read(model, scanned(invoice()) if is_scan else invoice())
+    assert ([grid(each) for each in tables(document)], findings(document)) == ([INVOICE], ["model_fallback"])
+    assert [node.blocks[0].reader.partition("/")[0] for node in document.body] == ["ovis", "builtin", "ovis"]
+
+
+def test_a_heading_that_fails_the_audit_stays_text(read):
+    clauses = ["1. The rent is due monthly", "2. The deposit is held in trust"]
+    pdf = typeset(
+        "".join(
+            f"<p><b>{each} and will be until the lease ends or is renewed by both.</b></p><p>{PROSE}</p>"
+            for each in clauses
+        )
+    )
+    model = ScriptedModel(lambda request: request.draft.replace("## ", "").replace("2. The", "## 2. The"))
+    assert [node.kind for node in read(model, pdf).walk()].count("heading") == 0
+
+
+def test_on_a_cpu_auto_shows_the_model_what_the_audit_flags(read):
+    wrong = [*INVOICE[:2], ["Shed", "458.00"], *INVOICE[3:]]
+    model = ScriptedModel(lambda request: request.draft.replace("458", "450"), is_fast=False)
+    read(model, scanned(invoice()), every_page=False)
+    read(model, invoice(wrong), every_page=False)
+    assert model.exchanges == []
+    document = read(model, scanned(invoice(wrong)), every_page=False)
+    assert [request.draft for request, _ in model.exchanges] == [html_of(wrong)]
+    assert ([grid(each) for each in tables(document)], findings(document)) == (
+        [INVOICE],
+        ["readers_disagree"],
+    )
+
+
+def test_print_in_no_block_is_shown_with_the_nearest_and_no_block_twice():
+    (reading,) = paged([paragraph(box=(0.1, top, 0.9, top + 0.05)) for top in (0.1, 0.3, 0.5, 0.7, 0.9)])
+    doubts = (
+        Finding(FindingKind.TEXT_MISSING, Code.PRINT_UNREAD(), 1, box=Box(0.1, 0.36, 0.5, 0.38)),
+        Finding(FindingKind.LOW_CONFIDENCE, Code.OCR_UNSURE(), 1, "p1-b2"),
+    )
+    (region,) = regions_in_need(replace(reading, findings=doubts), Region(WHOLE_PAGE, reading.blocks))
+    assert (region.blocks, round(region.box.bottom, 2)) == (reading.blocks[1:2], 0.38)

@@ -8,15 +8,20 @@ import pytest
 
 from pageloom.document.assembly.assemble import assemble
 from pageloom.document.model.reading import Bookmark, Kind, Page
-from pageloom.inference.protocol import Stop
+from pageloom.document.model.structure import Level
+from pageloom.inference.protocol import Reply, Stop
 from pageloom.sources.page import PageView
+from pageloom.structure.context import Context
+from pageloom.structure.headings.deciding import Headings
 from pageloom.structure.popo import table_wire, wire
+from pageloom.structure.popo.asking import DOUBT_SECONDS, Asker, Scope
 from pageloom.structure.popo.chunking import Budget, chunks, cost
 from pageloom.structure.popo.stitch import stitch
 from pageloom.structure.popo.structurer import PopoStructurer
+from pageloom.structure.popo.titles import settle_ranks
 from pageloom.structure.structurer import build_structure
 from printing import findings, grid, tables, texts
-from readings import ORIGIN, block, figure, grid_of, heading, outline, paged, paragraph, table
+from readings import ORIGIN, block, figure, grid_of, heading, outline, paged, paragraph, structured, table
 from scripted import ScriptedModel, items_in
 
 TAIL, HEAD = "We ran three tests. The last of them", "failed twice. It was dropped."
@@ -31,9 +36,11 @@ def blank_source(width=60, height=85, bookmarks=()):
     )
 
 
-def by_popo(script, *pages, bookmarks=()):
-    model, readings = ScriptedModel(script), paged(*pages)
-    structure = build_structure(readings, blank_source(bookmarks=bookmarks), PopoStructurer(model))
+def by_popo(script, *pages, bookmarks=(), scope=Scope.EVERYTHING):
+    model, readings = ScriptedModel(script, is_fast=False), paged(*pages)
+    structure = build_structure(
+        readings, blank_source(bookmarks=bookmarks), PopoStructurer(model, scope=scope)
+    )
     return assemble(ORIGIN, readings, structure), [request for request, _ in model.exchanges]
 
 
@@ -110,7 +117,7 @@ def test_titles_on_a_single_page_are_levelled_and_one_is_rejected():
     [
         "",
         "I cannot say.",
-        "<|id|>0<|level|>1\n<|id|>99<|level|>2",
+        "<|id|>98<|level|>1\n<|id|>99<|level|>2",
         "<|id|>-1<|level|>1",
         ("<|id|>0<|level|>1", Stop.LENGTH),
         ("", Stop.ERROR),
@@ -137,7 +144,7 @@ def test_synchronisation_restores_the_tree_of_300_pages():
     for page in pages:
         for _ in range(chance.choice([0, 0, 1, 2, 4])):
             level = 1 if not truth else min(max(level + chance.choice([-2, -1, 0, 1, 1]), 1), 6)
-            truth[title := f"Topic {len(truth)} of the report"] = level
+            truth[title := f"A topic of the report, number {len(truth)}"] = level
             page += [heading(title), paragraph()]
     shifts = []
 
@@ -176,6 +183,7 @@ def test_chunks_cover_everything_within_the_budget(counts):
         ("<|src_id|>0<|tgt_id|>1", 1, []),
         ("<|from|>0<|to|>1", 1, []),
         ("", 2, ["structurers_disagree"]),
+        ("The links are:\n<|src_id|>0<|tgt_id|>1\n<|src_id|>8<|tgt_id|>9", 1, []),
         ("<|src_id|>0<|tgt_id|>5", 1, ["model_fallback"]),
     ],
 )
@@ -207,6 +215,11 @@ def test_caption_is_relinked_and_the_difference_recorded():
             ["", "Goes on", ""],
             [[UPPER[0], ["Shed", "long text that Goes on", "450"]]],
         ),
+        (
+            '[{"judgment":[0,1,0]}]',
+            ["", "goes on", ""],
+            [[UPPER[0], ["Shed", "long text that goes on", "450"]]],
+        ),
         ("[0, 1, 1]", ["", "goes on", "75"], [[*UPPER, ["", "goes on", "75"]]]),
         ("perhaps", ["Pond", "Fine", "75"], [[*UPPER, ["Pond", "Fine", "75"]]]),
     ],
@@ -216,3 +229,112 @@ def test_table_joins(reply, row, expected):
     assert [grid(each) for each in tables(document)] == expected
     assert request.image is None
     assert ("model_fallback" in findings(document)) == (reply == "perhaps")
+
+
+def headed(*names):
+    return [paragraph(), *(each for name in names for each in (heading(name), paragraph()))]
+
+
+def levels(*pairs):
+    return lambda request: wire.level_reply(dict(pairs))
+
+
+def test_levels_may_count_from_zero():
+    document, _ = by_popo(levels((1, 0), (3, 1), (5, 0)), headed("Animals", "Birds", "Plants"))
+    assert outline(document) == [(1, "Animals"), (2, "Birds"), (1, "Plants")]
+
+
+@pytest.mark.parametrize("stray", ["<|id|>55<|level|>1", "<|id|>5<|lev"])
+def test_a_stray_line_costs_only_the_title_that_it_may_have_been_for(stray):
+    reply = f"<|id|>1<|level|>1\n<|id|>3<|level|>2\n{stray}"
+    document, _ = by_popo(lambda request: reply, headed("Animals", "Birds", "Plants"))
+    assert outline(document) == [(1, "Animals"), (2, "Birds"), (1, "Plants")]
+    assert findings(document) == ["structurers_disagree"]
+
+
+def test_a_join_to_a_block_that_cannot_follow_is_no_decision():
+    pages = [paragraph(TAIL, room=0)], [paragraph(HEAD), paragraph(TAIL, room=0)], [paragraph(HEAD)]
+    document, _ = by_popo(lambda request: wire.link_reply([(0, 3), (2, 3)]), *pages)
+    assert [node.decided_by for node in document.body] == [("rules",), ("popo",)]
+    assert findings(document) == []
+
+
+@pytest.mark.parametrize("wrong", [1, 3, -1])
+def test_a_heading_that_fails_the_audit_goes_back_and_the_others_stand(wrong):
+    page = headed("1 Scope", "1.1 Aim", "1.2 Terms", "1.3 Dates", "Look here")
+    document, _ = by_popo(levels((1, 1), (3, 2), (5, wrong), (7, 2), (9, -1)), page)
+    assert outline(document) == [(1, "1 Scope"), (2, "1.1 Aim"), (2, "1.2 Terms"), (2, "1.3 Dates")]
+    assert set(findings(document)) == {"model_fallback", "structurers_disagree"}
+    assert [f.block for f in document.findings if f.kind == "structurers_disagree"] == ["p1-b10"]
+
+
+COSTS = [["Item", "Count", "Cost"], ["Gate", "1", "120.00"], ["Shed", "2", "450.00"], ["Pump", "1", "30.00"]]
+
+
+def test_a_table_is_not_parted_from_the_rows_that_its_total_adds_up():
+    rest = [["Pond", "1", "75.00"], ["Hose", "3", "20.00"], ["Tap", "1", "5.00"], ["Total", "", "700.00"]]
+    document, _ = by_popo(lambda request: "[]", [table(COSTS)], [table(rest, 0)])
+    assert ([grid(each) for each in tables(document)], findings(document)) == (
+        [COSTS + rest],
+        ["model_fallback"],
+    )
+
+
+def test_a_table_is_not_joined_to_one_with_other_columns():
+    other = [["Year", "Owner", "Town"], ["1998", "Ann", "Leeds"], ["2004", "Bob", "York"]]
+    document, _ = by_popo(lambda request: "[0, 0, 0]", [table(COSTS)], [table(other)])
+    assert ([grid(each) for each in tables(document)], findings(document)) == (
+        [COSTS, other],
+        ["model_fallback"],
+    )
+
+
+def test_sparingly_nothing_is_asked_where_the_rules_are_sure():
+    first = [*headed("1 Scope", "1.1 Aim"), figure((0.1, 0.6, 0.9, 0.7)), paragraph(TAIL, room=0)]
+    pages = first, [paragraph(HEAD), table(COSTS, box=(0.1, 0.5, 0.9, 0.88))], [table(COSTS)]
+    document, requests = by_popo(None, *pages, scope=Scope.DOUBTS)
+    assert (requests, document.structurer, len(tables(document))) == ([], "rules", 1)
+
+
+def test_sparingly_only_the_doubts_are_asked():
+    unsure = paragraph("Hoses were bought from the usual supplier, which is the shop of", room=0)
+    pages = (
+        [table(UPPER)],
+        [table([["", "goes on", ""]], 0), paragraph(box=(0.1, 0.89, 0.9, 0.9)), unsure],
+        [paragraph("Green and Sons.", indent=2)],
+    )
+
+    def answer(request):
+        return wire.link_reply([items_in(request).values()]) if request.image else "[0, 1, 0]"
+
+    assert findings(structured(*pages)) == ["uncertain_join"]
+    document, (first, second) = by_popo(answer, *pages, scope=Scope.DOUBTS)
+    assert (first.image, len(items_in(second)), first.seconds) == (None, 2, DOUBT_SECONDS)
+    assert texts(document)[-1].endswith("the shop of Green and Sons.")
+    assert findings(document) == ["structurers_disagree"]
+
+
+def test_sparingly_a_rank_that_the_audit_doubts_is_settled():
+    readings = paged(headed("Rules", "1. Scope"), headed("Terms", "2. Dates"), headed("Far away"))
+    context = Context([b for r in readings for b in r.blocks], {r.page.number: r.page for r in readings})
+    names = {b.text: b.id for b in context.blocks}
+    ruled = {"Rules": 1, "1. Scope": 2, "Terms": 2, "2. Dates": 3, "Far away": 1}
+    model = ScriptedModel(lambda r: wire.level_reply({n: 1 + (t != "Rules") for t, n in items_in(r).items()}))
+    headings = Headings([Level(names[text], level, "rules") for text, level in ruled.items()], [], [])
+    settled = settle_ranks(context, headings, Asker(model, Budget(), Scope.DOUBTS, context, blank_source()))
+    assert [level.level for level in settled.levels] == [1, 2, 2, 2, 1]
+    assert ["Far away" in request.prompt for request, _ in model.exchanges] == [False]
+
+
+def test_sparingly_the_rules_keep_what_there_is_no_time_for():
+    class Slow(ScriptedModel):
+        def _reply(self, request):
+            self.exchanges.append(request.seconds)
+            return Reply(text="[0, 1, 0]", stop=Stop.END if request.seconds >= 50 else Stop.TIME, seconds=50)
+
+    pages = [paragraph(box=(0.1, 0.18, 0.9, 0.19)), table(UPPER)], [table([["", "goes on", ""]], 0)]
+    readings, model = paged(*pages * 5), Slow(None, is_fast=False)
+    structure = build_structure(readings, blank_source(), PopoStructurer(model, scope=Scope.DOUBTS))
+    assert model.exchanges == [DOUBT_SECONDS, DOUBT_SECONDS - 50, DOUBT_SECONDS - 100]
+    assert [join.by for join in structure.table_joins] == ["popo"] * 2 + ["rules"] * 3
+    assert [finding.kind for finding in structure.findings] == ["uncertain_join"] * 3

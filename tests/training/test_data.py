@@ -17,6 +17,7 @@ from pageloom.library.history import History
 from pageloom.sources.source import open_source
 from pageloom.structure.popo.chunking import Budget
 from pageloom.structure.popo.structurer import PopoStructurer
+from pageloom.structure.rules import RuleStructurer
 from pageloom_training.config import Synthetic
 from pageloom_training.evaluation.pages import PageResult
 from pageloom_training.evaluation.structure import evaluate_documents
@@ -313,3 +314,14 @@ def test_labels_written_by_an_earlier_release_open_whole(tmp_path):
     )
     labelled = Shelf(tmp_path).documents()[0].load()
     assert (labelled.readings[0].blocks[0].style.size, labelled.truth.heading_levels[0].level) == (14, 2)
+
+
+def test_an_untrained_popo_gets_no_credit_for_what_the_rules_know(chromium, tmp_path):
+    settings = Synthetic(count=1, held_out=1, families={"leaflet": 1}, degraded=0, chinese=0)
+    generate_documents(Families(settings), tmp_path, 3, 5, "leaflet")
+    documents = Shelf(tmp_path).documents()
+    ruled = evaluate_documents(documents, RuleStructurer())
+    own = evaluate_documents(documents, PopoStructurer(ScriptedModel(lambda request: "zq xv")))
+    names = [name for name in own if name.startswith(("join", "link", "table"))]
+    assert (max(own[name] for name in names), min(ruled[name] for name in names) > 0.5) == (0, True)
+    assert own["title_teds"] < 0.5 < ruled["title_teds"]

@@ -95,7 +95,7 @@ def test_work_from_other_settings_is_neither_used_nor_deleted(work, train, tmp_p
 def test_the_exported_model_can_be_evaluated(work, train, tmp_path):
     train("export", work / "teacher-sft" / "model", "-o", tmp_path / "gguf")
     assert "pages: 4" in train(
-        "evaluate", "pages", work / "pages" / "held-out", "--bare", "--ocr-model", tmp_path / "gguf"
+        "evaluate", "pages", work / "pages" / "held-out", "--ocr-model", tmp_path / "gguf"
     )
 
 

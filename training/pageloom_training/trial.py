@@ -27,6 +27,8 @@ def trial_stage(work: Path) -> Stage:
         options = (
             "--reader",
             "ovis",
+            "--structure",
+            "popo",
             "--summaries",
             "extractive",
             "--pages",

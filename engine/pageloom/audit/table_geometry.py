@@ -50,7 +50,7 @@ def _crowded_cells(table: Table) -> Iterator[tuple[Code, Cell]]:
             parts = re.sub(r"(?<=[$€£(]) | (?=[%€])", "", cell.text).split()
             is_run = (
                 len(parts) > 1
-                and amount_in(cell.text) is None
+                and not ((whole := amount_in(cell.text)) and whole.readings)
                 and all(amount_in(part) and part[0] != "(" for part in parts)
             )
             if is_run and any(map(is_figure, parts)) and all(part[-1] != "," for part in parts):

@@ -69,7 +69,13 @@ def _column_kinds(table: Table) -> dict[int, bool]:
 
 
 def rank_findings(document: Document) -> Iterator[Finding]:
-    """Two that are numbered one after the other and set alike have the same rank."""
+    for odd, like in unlike_ranks(document):
+        message = Code.UNLIKE_RANK(heading=like.text[:60])
+        yield Finding(FindingKind.DOUBTFUL_STRUCTURE, message, odd.blocks[0].page, odd.id)
+
+
+def unlike_ranks(document: Document) -> Iterator[tuple[Node, Node]]:
+    """Two that are numbered one after the other and set alike should have one rank. The odd one is first."""
     latest: dict[tuple[object, ...], tuple[int, Node]] = {}
     flagged: set[str] = set()
     for node in document.walk():
@@ -97,8 +103,7 @@ def rank_findings(document: Document) -> Iterator[Finding]:
             odd, like = (last, node) if ranks[0] is None else (node, last)
             if flagged.isdisjoint((odd.id, like.id)):
                 flagged.add(odd.id)
-                message = Code.UNLIKE_RANK(heading=like.text[:60])
-                yield Finding(FindingKind.DOUBTFUL_STRUCTURE, message, odd.blocks[0].page, odd.id)
+                yield odd, like
 
 
 def _stands_out(block: Block) -> bool:

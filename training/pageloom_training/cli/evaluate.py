@@ -28,7 +28,9 @@ def evaluate() -> None:
 @evaluate.command()
 @click.argument("data", type=EXISTING)
 @click.option(
-    "--bare", is_flag=True, help="Score OvisOCR2's own replies, not what the application makes of them."
+    "--bare/--application",
+    default=None,
+    help="Score OvisOCR2's own replies, as is done wherever it would be used, or the application's result.",
 )
 @click.option("--predictions", type=EXISTING, help="Score this folder of <picture>.md files instead.")
 @click.option(
@@ -38,15 +40,17 @@ def evaluate() -> None:
 )
 @reader_options
 @model_options
-def pages(data: Path, bare: bool, predictions: Path | None, report: Path | None, **choices: Any) -> None:
+def pages(
+    data: Path, bare: bool | None, predictions: Path | None, report: Path | None, **choices: Any
+) -> None:
     """Text, formulas, tables and reading order, on OmniDocBench's JSON or a folder of our pages."""
-    truths = reading.load_truths(data)
+    truths, hardware = reading.load_truths(data), Hardware()
     if missing := [truth.image for truth in truths if not (predictions or truth.image.is_file())]:
         raise UsageError(f"{len(missing)} pictures are missing, such as {missing[0]}")
     if predictions:
         system = reading.saved_predictions(predictions)
-    elif bare:
-        choice = consider("ovis", Models(**choices | {"reader": "ovis"}), Hardware())
+    elif bare or (bare is None and consider("ovis", Models(**choices), hardware).model):
+        choice = consider("ovis", Models(**choices | {"reader": "ovis"}), hardware)
         if choice.model is None:
             raise UsageError(f"OvisOCR2: {'; '.join(choice.reasons)}")
         system = reading.bare_model(choice.model)

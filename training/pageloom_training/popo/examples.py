@@ -12,6 +12,7 @@ from pageloom.document.model.structure import TableJoin
 from pageloom.document.model.table import Table
 from pageloom.inference.protocol import Reply, Request, Stop
 from pageloom.structure.popo import table_wire, wire
+from pageloom.structure.popo.asking import Scope
 from pageloom.structure.popo.chunking import Budget
 from pageloom.structure.popo.structurer import PopoStructurer
 from pageloom.structure.structurer import build_structure
@@ -27,7 +28,7 @@ def subtask_of(request: Request) -> Subtask:
 def exchanges(document: Shelved, budget: Budget) -> list[tuple[Request, str]]:
     labelled = document.load()
     oracle = Oracle(labelled)
-    build_structure(labelled.readings, document.source(), PopoStructurer(oracle, budget))
+    build_structure(labelled.readings, document.source(), PopoStructurer(oracle, budget, Scope.UNAIDED))
     return [
         (request, reply) for request, reply in oracle.exchanges if subtask_of(request) in labelled.subtasks
     ]

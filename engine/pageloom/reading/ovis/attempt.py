@@ -1,17 +1,19 @@
 """One try at a region of a page: what the model is shown, whether its reply will do, and what to try next."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from statistics import fmean
 
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import WHOLE_PAGE, Box
-from pageloom.document.model.reading import Kind
+from pageloom.document.model.reading import Block, Kind
 from pageloom.document.model.text import plain
 from pageloom.inference.protocol import Reply, Request
 from pageloom.messages import Code, Message
 from pageloom.reading.builtin.reader import Survey
-from pageloom.reading.ovis.compare.merge import merge
+from pageloom.reading.ovis.auditing import blocks_under
+from pageloom.reading.ovis.compare.merge import Merged, merge
 from pageloom.reading.ovis.compare.merged_block import MergedBlock
 from pageloom.reading.ovis.compare.reference_text import ReferenceText
 from pageloom.reading.ovis.parse.dialect import Piece, parse_page
@@ -34,6 +36,8 @@ class Attempt:
     entries: list[MergedBlock] = field(default_factory=list)
     page_findings: list[Finding] = field(default_factory=list)
     shown: Box = WHOLE_PAGE  # the region with any white margin that its picture was given
+    pieces: list[Piece] = field(default_factory=list, init=False)
+    _overruled: list[Block] = field(default_factory=list, init=False)
 
     @cached_property
     def _watcher(self) -> LoopWatcher:
@@ -62,11 +66,36 @@ class Attempt:
             return []
         if reply.stop is not None and (retries := self._retries()):  # without a stop, the model never ran
             return retries
-        self.entries = [MergedBlock(block) for block in self.region.blocks]
-        message = Code.OVIS_FELL_BACK(cause=fault)
-        findings = self.entries[0].findings if self.entries else self.page_findings
-        findings.append(Finding(FindingKind.MODEL_FALLBACK, message))
+        self._fall_back(fault)
         return []
+
+    def overrule(self, worse: Sequence[MergedBlock]) -> None:
+        """Puts the built-in reading back in place of these tables and headings. The rest stands."""
+        tables = {entry.piece for entry in worse if entry.block.table}
+        headings = {entry.piece for entry in worse} - tables
+        self.pieces = [
+            replace(piece, kind=Kind.PARAGRAPH) if index in headings else piece
+            for index, piece in enumerate(self.pieces)
+            if index not in tables
+        ]
+        self._overruled += [entry.block for entry in worse if entry.block.table]
+        self.entries = self._merged(self.pieces).entries
+        by_id = {entry.block.id: entry for entry in self.entries}
+        for table in self._overruled:
+            restored = [by_id.get(block.id) for block in blocks_under(table, self.region.blocks)]
+            if not restored or not all(restored):  # other pieces have taken parts of them
+                self._fall_back(Code.REPLY_FAILS_AUDIT())
+                return
+            for index, entry in enumerate(filter(None, restored)):
+                entry.findings = [_fallback(Code.REPLY_FAILS_AUDIT())] * (not index)
+
+    def _fall_back(self, fault: Message) -> None:
+        self.entries = [MergedBlock(block) for block in self.region.blocks]
+        (self.entries[0].findings if self.entries else self.page_findings).append(_fallback(fault))
+
+    def _merged(self, pieces: Sequence[Piece]) -> Merged:
+        reference = ReferenceText(self.region.blocks, self.survey.rows)
+        return merge(pieces, reference, self.survey.reading.page.number, self.region.box)
 
     def _accept(self, reply: Reply) -> Message | None:
         """Why the complete reply cannot be used, if it cannot."""
@@ -76,16 +105,13 @@ class Attempt:
         blocks, pieces = self.region.blocks, [self._on_page(piece) for piece in parse_page(text)]
         if not pieces and any(block.kind is not Kind.FIGURE for block in blocks):
             return Code.REPLY_EMPTY()
-        merged = merge(
-            pieces, ReferenceText(blocks, self.survey.rows), self.survey.reading.page.number, self.region.box
-        )
-        kinds = {block.kind for block in blocks}
+        merged, kinds = self._merged(pieces), {block.kind for block in blocks}
         if merged.support < 0.2 and kinds - {Kind.FIGURE} and not kinds & {Kind.UNREAD, Kind.FORMULA}:
             return Code.REPLY_UNRELATED()
         probabilities = [token.probability for token in reply.tokens if token.probability is not None]
         if merged.support < 0.5 and probabilities and fmean(probabilities) < 0.5:
             return Code.REPLY_GUESSED()
-        self.entries = merged.entries
+        self.entries, self.pieces = merged.entries, pieces
         return None
 
     def _on_page(self, piece: Piece) -> Piece:
@@ -100,3 +126,7 @@ class Attempt:
             return [replace(self, scale=self.scale * _MORE_PIXELS, tries=1)]
         smaller = regions.split(self.region) if self.tries == 1 else []
         return [replace(self, region=region, tries=2) for region in smaller]
+
+
+def _fallback(cause: Message) -> Finding:
+    return Finding(FindingKind.MODEL_FALLBACK, Code.OVIS_FELL_BACK(cause=cause))

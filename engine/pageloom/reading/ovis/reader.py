@@ -9,6 +9,8 @@ from pageloom.inference.protocol import Model
 from pageloom.reading.builtin.blocks.pictures import crop
 from pageloom.reading.builtin.reader import BuiltinReader, Survey
 from pageloom.reading.ovis.attempt import Attempt
+from pageloom.reading.ovis.auditing import blocks_under, with_audit, worse_blocks
+from pageloom.reading.ovis.compare.merge import OVIS
 from pageloom.reading.ovis.compare.merged_block import MergedBlock
 from pageloom.reading.ovis.requests import regions
 from pageloom.reading.ovis.requests.framing import printed_area, scale_for
@@ -45,7 +47,7 @@ class OvisReader:
             done = self._carried_out([attempt for each in batch for attempt in self.first_attempts(each)])
             for survey in batch:
                 attempts = [attempt for attempt in done if attempt.survey is survey]
-                yield _assembled(survey.reading, attempts) if attempts else survey.reading
+                yield _audited(survey.reading, attempts) if attempts else survey.reading
 
     def _carried_out(self, waiting: list[Attempt]) -> list[Attempt]:
         done: list[Attempt] = []
@@ -64,23 +66,56 @@ class OvisReader:
         if view is None or (area := printed_area(view, reading.blocks)) is None:  # or the model invents text
             return []
         whole, is_fast = regions.Region(area, reading.blocks), self._model.is_fast
-        shown = [whole] if self._every_page or is_fast else regions.regions_in_need(reading, whole)
-        return [Attempt(survey, view, region, scale_for(region.blocks, is_fast)) for region in shown]
+        is_sparing = not (self._every_page or is_fast)
+        shown = regions.regions_in_need(with_audit(reading, view), whole) if is_sparing else [whole]
+        return [
+            Attempt(survey, view, region, scale_for(region.blocks, is_fast, view.zoom)) for region in shown
+        ]
 
 
-def _assembled(reading: PageReading, attempts: list[Attempt]) -> PageReading:
-    """The built-in reading, with each region's blocks replaced, and all numbered afresh."""
+def _audited(builtin: PageReading, attempts: list[Attempt]) -> PageReading:
+    """Without the tables and headings of the model's that make the page worse. Each round removes some."""
+    while True:
+        reading = _assembled(builtin, attempts)
+        entries = dict(zip(_entries(builtin, attempts), reading.blocks, strict=True))
+        suspects = [block for entry, block in entries.items() if _is_new_structure(entry, builtin)]
+        if not (suspects and (worse := worse_blocks(suspects, reading, builtin, attempts[0].view))):
+            return reading
+        before = [attempt.pieces for attempt in attempts]
+        for attempt in attempts:
+            if own := [entry for entry in attempt.entries if entries[entry].id in worse]:
+                attempt.overrule(own)
+        if before == [attempt.pieces for attempt in attempts]:
+            return reading
+
+
+def _is_new_structure(entry: MergedBlock, builtin: PageReading) -> bool:
+    block = entry.block
+    if entry.piece is None or block.kind not in (Kind.TABLE, Kind.HEADING):
+        return False
+    if block.table:
+        return block.reader == OVIS
+    return not any(other.kind is Kind.HEADING for other in blocks_under(block, builtin.blocks))
+
+
+def _entries(reading: PageReading, attempts: list[Attempt]) -> list[MergedBlock]:
+    """The built-in reading, with each region's blocks replaced."""
     places = {block.id: index for index, block in enumerate(reading.blocks)}
     runs = {index: [MergedBlock(block)] for index, block in enumerate(reading.blocks)}
     for attempt in attempts:
         first, *rest = [places[block.id] for block in attempt.region.blocks] or [0]
         runs |= {first: attempt.entries} | {index: [] for index in rest}
+    return [entry for run in runs.values() for entry in run]
+
+
+def _assembled(reading: PageReading, attempts: list[Attempt]) -> PageReading:
+    """With all blocks numbered afresh."""
     page, view = reading.page.number, attempts[0].view
     blocks = []
     pictures = {name: reading.pictures[name] for mark in reading.page.marks if (name := mark.picture)}
     findings = [finding for finding in reading.findings if finding.block is None]
     findings += [replace(finding, page=page) for attempt in attempts for finding in attempt.page_findings]
-    for index, entry in enumerate(entry for run in runs.values() for entry in run):
+    for index, entry in enumerate(_entries(reading, attempts)):
         block = replace(entry.block, id=block_id(page, index))
         if block.picture:
             pictures |= {name: reading.pictures[name] for name in (block.picture, block.bare_picture) if name}

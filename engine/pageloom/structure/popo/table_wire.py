@@ -24,8 +24,11 @@ _PROMPT = """
 **First Data Row(s):**
 {lower!r}
 """
-# Which of the two forms the published weights learnt is not known, so both are allowed.
-GRAMMAR = r"""root ::= (list | "[" list "]" | marked) "\n"?
+# Which of these forms the published weights learnt is not known, so all are allowed.
+GRAMMAR = r"""root ::= (list | "[" list "]" | judged | marked) "\n"?
+judged ::= "[" gap "{" gap quote "judg" "e"? "ment" quote ":" gap list gap "}" gap "]"
+gap ::= [ \n]{0,12}
+quote ::= ["']?
 list ::= "[" cells? "]"
 cells ::= [01] ("," " "? [01])*
 marked ::= "<|src_id|>" [0-9]+ "<|tgt_id|>" [0-9]+ "<|merge|>" [a-zA-Z0-9]+ ("<|cell_list|>" cells?)?"""
@@ -64,6 +67,8 @@ def parse(reply: str) -> list[bool] | None:
     if marked := re.search(r"<\|merge\|>\s*(\w+)(?:\s*<\|cell_list\|>([01, ]*))?", reply):
         merged = marked[1].lower() in ("1", "true", "yes")
         return [digit == "1" for digit in re.findall("[01]", marked[2] or "")] if merged else None
+    if judged := re.search(r"""judge?ment["']?\s*:\s*\[([01,\s]*)\]""", reply):
+        return [digit == "1" for digit in re.findall("[01]", judged[1])]
     if re.search(r"\[\s*\[[01,\s]+\]\s*\][^\[\]]*\Z", reply):
         return []
     last = re.search(r"\[([01,\s]*)\][^\[\]]*\Z", reply)

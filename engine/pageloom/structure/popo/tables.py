@@ -1,9 +1,9 @@
 """Table joins by Popo."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pageloom.document.model.findings import Answer, Question
-from pageloom.document.model.structure import TableJoin
+from pageloom.document.model.structure import Structure, TableJoin
 from pageloom.document.model.table import repeated_rows
 from pageloom.document.model.text import is_number
 from pageloom.inference.protocol import Request
@@ -11,47 +11,74 @@ from pageloom.messages import Code
 from pageloom.structure.candidates import TablePair, table_candidates
 from pageloom.structure.context import Context
 from pageloom.structure.popo import table_wire
-from pageloom.structure.popo.asking import POPO, Asker, usable_text
+from pageloom.structure.popo.asking import POPO, Asker, Scope, usable_text
+from pageloom.structure.popo.auditing import failing_tables
 from pageloom.structure.popo.wire import UnusableReplyError
 
 
-def join_tables(context: Context, ruled: Sequence[TableJoin], asker: Asker) -> list[TableJoin]:
-    by_rules = {join.upper: join for join in ruled}
-    pairs = [pair for pair in table_candidates(context) if pair.upper.id in by_rules or _could_match(pair)]
+def join_tables(context: Context, ruled: Structure, asker: Asker) -> list[TableJoin]:
+    by_rules = {join.lower: join for join in ruled.table_joins}
+    pairs = [pair for pair in table_candidates(context) if pair.lower.id in by_rules or _could_match(pair)]
+    failing = failing_tables(context, ruled.table_joins) if pairs else set()
+    if asker.scope is Scope.DOUBTS:
+        doubted = failing | {finding.block for finding in ruled.findings}
+        pairs = [pair for pair in pairs if pair.lower.id in doubted or _may_lack_its_head(pair, by_rules)]
+    asker.breaks |= {pair.lower.id for pair in pairs}
+    answers = dict(_answers(pairs, by_rules, asker))
+    if asker.scope is Scope.UNAIDED:
+        return list(filter(None, answers.values()))
+    differing = [
+        pair
+        for pair in pairs
+        if pair.lower.id in answers
+        and _in_words(answers[pair.lower.id]) != _in_words(by_rules.get(pair.lower.id))
+    ]
+    spoilt = (
+        failing_tables(context, list(filter(None, (by_rules | answers).values()))) if differing else set()
+    )
+    for pair in differing:
+        parts, earlier = {pair.upper.id, pair.lower.id}, by_rules.get(pair.lower.id)
+        if parts & spoilt and not parts & failing:
+            del answers[pair.lower.id]
+            asker.note_fallback(Code.JOINING_TABLE(), Code.REPLY_FAILS_AUDIT(), pair.lower)
+            continue
+        answer = Answer(Question.TABLE_ABOVE, *((earlier.upper, earlier.cut_columns) if earlier else ()))
+        popo, rules = _in_words(answers[pair.lower.id]), _in_words(earlier)
+        asker.note_disagreement(pair.lower, Code.THIS_TABLE(), popo, rules, answer)
+    joins = by_rules | answers
+    return [join for block in context.body if (join := joins.get(block.id))]
+
+
+def _answers(
+    pairs: Sequence[TablePair], by_rules: Mapping[str, TableJoin], asker: Asker
+) -> Iterator[tuple[str, TableJoin | None]]:
+    """By the lower table, for each usable reply."""
     repeats = [
-        by_rules[p.upper.id].repeated_rows if p.upper.id in by_rules else repeated_rows(*p.grids)
+        by_rules[p.lower.id].repeated_rows if p.lower.id in by_rules else repeated_rows(*p.grids)
         for p in pairs
     ]
-    requests = [
+    requests = (
         Request(
             table_wire.prompt(*pair.grids, repeated),
             max_tokens=48 + 4 * pair.grids[0].column_count,
             grammar=table_wire.GRAMMAR,
         )
         for pair, repeated in zip(pairs, repeats, strict=True)
-    ]
-    joins = []
-    for pair, repeated, reply in zip(pairs, repeats, asker.model.generate(requests), strict=True):
-        join = ruled_join = by_rules.get(pair.upper.id)
+    )
+    for pair, repeated, reply in zip(pairs, repeats, asker.replies(requests), strict=False):
         try:
             cells = table_wire.parse(usable_text(reply))
         except UnusableReplyError as error:
-            asker.note_fallback(Code.JOINING_TABLE(), error, pair.lower)
-        else:
-            join = (
-                None
-                if cells is None
-                else TableJoin(
-                    pair.upper.id, pair.lower.id, POPO, repeated, _cut_columns(pair, repeated, cells)
-                )
-            )
-            ruled_answer = (ruled_join.upper, ruled_join.cut_columns) if ruled_join else (None, ())
-            answer = Answer(Question.TABLE_ABOVE, *ruled_answer)
-            asker.note_disagreement(
-                pair.lower, Code.THIS_TABLE(), _in_words(join), _in_words(ruled_join), answer
-            )
-        joins += [join] if join else []
-    return joins
+            asker.note_fallback(Code.JOINING_TABLE(), error.message, pair.lower)
+            continue
+        cut = _cut_columns(pair, repeated, cells or [])
+        join = TableJoin(pair.upper.id, pair.lower.id, POPO, repeated, cut)
+        yield pair.lower.id, None if cells is None else join
+
+
+def _may_lack_its_head(pair: TablePair, by_rules: Mapping[str, TableJoin]) -> bool:
+    """It fits the table before and has no header of its own, yet the rules kept it apart."""
+    return pair.lower.id not in by_rules and not pair.grids[1].header_rows
 
 
 def _could_match(pair: TablePair) -> bool:

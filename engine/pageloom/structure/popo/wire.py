@@ -1,6 +1,5 @@
 """Popo's three subtasks with an image: their prompts, reply grammars and replies."""
 
-import json
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -13,9 +12,13 @@ TITLES = "Title Level Analysis"
 TRUNCATION = "Truncation Detection"
 ASSOCIATION = "Image-Text Correlation Analysis"
 NOT_A_TITLE = -1
+# These fix only the form. One that listed the ids would turn a wrong answer into an allowed one.
+_LINES = 'root ::= (line ("\\n" line)* "\\n"?)?\nid ::= [0-9]{1,6}\nline ::= '
+LEVEL_GRAMMAR = _LINES + '"<|id|>" id "<|level|>" ("-1" | [0-9]{1,2})'
+LINK_GRAMMAR = _LINES + '"<|src_id|>" id "<|tgt_id|>" id | "<|from|>" id "<|to|>" id'
 
 _TERMINATOR = re.compile("[.。?!？！¿¡؟ฯ۔:：;；…]")
-_LEVEL_LINE = re.compile(r"<\|id\|>\s*([0-9]{1,9})\s*<\|level\|>\s*(-1|[1-9][0-9]?)")
+_LEVEL_LINE = re.compile(r"<\|id\|>\s*([0-9]{1,9})\s*<\|level\|>\s*(-1|[0-9]{1,2})")
 _LINK_LINE = re.compile(r"<\|(?:src_id|from)\|>\s*([0-9]{1,9})\s*<\|(?:tgt_id|to)\|>\s*([0-9]{1,9})")
 
 
@@ -73,53 +76,32 @@ def link_reply(links: Iterable[tuple[int, int]]) -> str:
     return "\n".join(f"<|src_id|>{source}<|tgt_id|>{target}" for source, target in links)
 
 
-def level_grammar(items: Iterable[PromptLine]) -> str:
-    return _lines_grammar(f'"<|id|>{item.number}<|level|>" ("-1" | [1-9] [0-9]?)' for item in items)
-
-
-def link_grammar(targets: dict[int, list[int]], in_order: bool) -> str:
-    """At most one line for each source if `in_order`; otherwise any of the lines, in any order."""
-    lines = [
-        f'"<|src_id|>{source}<|tgt_id|>" ({" | ".join(json.dumps(str(target)) for target in allowed)})'
-        for source, allowed in targets.items()
-        if allowed
-    ]
-    if in_order:
-        return _lines_grammar(lines)
-    return f'root ::= (line ("\\n" line)* "\\n"?)?\nline ::= {" | ".join(lines)}'
-
-
-def _lines_grammar(lines: Iterable[str]) -> str:
-    rules = list(lines)
-    # Rule n is line n and maybe more after it, or else a later line.
-    chain = [f'r{n} ::= {rule} ("\\n" r{n + 1}?)? | r{n + 1}' for n, rule in enumerate(rules[:-1])]
-    return "\n".join(["root ::= r0?", *chain, f'r{len(rules) - 1} ::= {rules[-1]} "\\n"?'])
-
-
 def parse_levels(reply: str, asked: Collection[int]) -> dict[int, int]:
-    """A title that the reply leaves out is not a title; but a reply that leaves out most is not believed."""
-    levels = dict(pairs := _parse(reply, _LEVEL_LINE))
-    _check_ids(levels, asked)
-    if len(levels) < len(set(pairs)):
+    """A title that the reply leaves out is no title, unless a line that was skipped may have been for it."""
+    pairs, has_strays = _parse(reply, _LEVEL_LINE)
+    levels = dict(known := [(number, level) for number, level in pairs if number in asked])
+    if pairs and not known:
+        raise UnusableReplyError(Code.REPLY_WRONG_BLOCK())
+    if len(levels) < len(set(known)):
         raise UnusableReplyError(Code.REPLY_TWO_LEVELS())
     if len(levels) < len(asked) / 2:
         raise UnusableReplyError(Code.REPLY_TOO_FEW())
-    return {number: levels.get(number, NOT_A_TITLE) for number in asked}
+    from_one = 0 in levels.values()  # the model may count from 0
+    levels = {number: level + from_one if level >= 0 else NOT_A_TITLE for number, level in levels.items()}
+    return levels if has_strays or known != pairs else dict.fromkeys(asked, NOT_A_TITLE) | levels
 
 
 def parse_links(reply: str, asked: Collection[int]) -> list[tuple[int, int]]:
-    links = _parse(reply, _LINK_LINE)
-    _check_ids((number for link in links for number in link), asked)
-    return links
-
-
-def _parse(reply: str, pattern: re.Pattern[str]) -> list[tuple[int, int]]:
-    matches = [pattern.fullmatch(line.strip()) for line in reply.splitlines() if line.strip()]
-    if not all(matches):
-        raise UnusableReplyError(Code.REPLY_MALFORMED())
-    return [(int(found[1]), int(found[2])) for found in matches if found]
-
-
-def _check_ids(numbers: Iterable[int], asked: Collection[int]) -> None:
-    if any(number not in asked for number in numbers):
+    """Those from a block that was asked about. Their targets may be any."""
+    links, _ = _parse(reply, _LINK_LINE)
+    if links and not any(source in asked and target in asked for source, target in links):
         raise UnusableReplyError(Code.REPLY_WRONG_BLOCK())
+    return [(source, target) for source, target in links if source in asked]
+
+
+def _parse(reply: str, pattern: re.Pattern[str]) -> tuple[list[tuple[int, int]], bool]:
+    """And whether any line was skipped, as the reference skips them."""
+    matches = [pattern.fullmatch(line.strip()) for line in reply.splitlines() if line.strip()]
+    if matches and not any(matches):
+        raise UnusableReplyError(Code.REPLY_MALFORMED())
+    return [(int(found[1]), int(found[2])) for found in matches if found], not all(matches)

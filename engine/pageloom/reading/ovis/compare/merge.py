@@ -60,7 +60,7 @@ def merge(pieces: Sequence[Piece], reference: ReferenceText, page: int, area: Bo
             ]
         if piece.has_broken_formula:
             made[0].findings.append(Finding(FindingKind.BROKEN_FORMULA, Code.BRACES_UNMATCHED()))
-        entries += made
+        entries += [replace(entry, piece=index) for entry in made]
     settle_unmatched(entries, reference, seen[None], area)
     supported = sum(len(own) for index, own in enumerate(terms) if seen[index])
     return Merged([_with_cells_placed(entry) for entry in entries], supported / max(sum(map(len, terms)), 1))

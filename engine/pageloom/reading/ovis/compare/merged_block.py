@@ -13,3 +13,4 @@ class MergedBlock:
     block: Block
     findings: list[Finding] = field(default_factory=list)
     source: int | None = None  # the index of the built-in block in whose place it stands
+    piece: int | None = None  # the index of the model's piece that it was made from

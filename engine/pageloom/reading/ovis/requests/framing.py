@@ -30,15 +30,18 @@ def printed_area(view: PageView, blocks: Sequence[Block]) -> Box | None:
     return area if area.area < 1 - _LEAST_GAIN else WHOLE_PAGE
 
 
-def scale_for(blocks: Sequence[Block], is_fast: bool) -> float:
-    """Pixels to a unit of the view: enough for the usual print, and for the smallest."""
+def scale_for(blocks: Sequence[Block], is_fast: bool, zoom: float) -> float:
+    """Pixels to a unit of the view: enough for the usual print, and for the smallest.
+
+    A small scan is read at a `zoom`, and need not be enlarged a second time.
+    """
     sizes = sorted(
         (block.style.size / (1.2 if CJK.search(block.all_text) else 1), len(block.all_text))
         for block in blocks
         if block.style and len(block.all_text) > 3
     )
     of_unknown_size = not sizes or any(block.kind in (Kind.FORMULA, Kind.UNREAD) for block in blocks)
-    wanted = [(_USUAL_DPI if of_unknown_size else _LEAST_DPI) / 72]
+    wanted = [(_USUAL_DPI if of_unknown_size else _LEAST_DPI / max(zoom, 1)) / 72]
     if sizes:
         usual = float(np.median(np.repeat([size for size, _ in sizes], [count for _, count in sizes])))
         wanted += [_BODY_PIXELS / usual, _SMALL_PIXELS / sizes[0][0]]

@@ -7,13 +7,16 @@ from pageloom.document.model.findings import FindingKind
 from pageloom.document.model.geometry import WHOLE_PAGE, Box, union
 from pageloom.document.model.reading import Block, Kind, PageReading
 from pageloom.reading.builtin.lines import OCR
+from pageloom.reading.ovis.auditing import FAILURES
 
 _FINDING_KINDS = (
     FindingKind.LOW_CONFIDENCE,
     FindingKind.UNREADABLE_TEXT,
     FindingKind.UNKNOWN_CHARACTERS,
     FindingKind.READERS_DISAGREE,
+    *FAILURES,
 )
+_INTRUDING = 0.3  # of a block, in a region that it is no part of
 _MARGIN = 0.004
 _MOST_REGIONS = 8  # beyond which the whole page is cheaper
 
@@ -21,22 +24,46 @@ _MOST_REGIONS = 8  # beyond which the whole page is cheaper
 @dataclass(frozen=True)
 class Region:
     box: Box
-    blocks: tuple[Block, ...]  # consecutive in the built-in reading
+    blocks: tuple[Block, ...]  # in the order of the built-in reading
 
 
 def regions_in_need(reading: PageReading, whole: Region) -> list[Region]:
-    """Formulas, hard tables, and what the built-in reader doubts or cannot read, such as handwriting."""
-    doubted = {finding.block for finding in reading.findings if finding.kind in _FINDING_KINDS}
+    """Formulas, hard tables, what cannot be read, and what the reader or the audit doubts."""
+    doubts = [finding for finding in reading.findings if finding.kind in _FINDING_KINDS]
+    doubted = {finding.block for finding in doubts}
     needy = [b for b in reading.blocks if b.id in doubted or b.kind is Kind.FORMULA or _is_hard_table(b)]
-    if not needy:  # a scan in which the OCR found no text at all may be handwritten
-        wordless = not any(block.text or block.table for block in reading.blocks)
-        return [whole] * wordless
-    regions = [_region([block]) for block in needy]
-    most = sum(block.box.area for block in needy) > 0.5 * sum(block.box.area for block in reading.blocks)
+    places = [_place_of(f.box, f.block, reading.blocks) for f in doubts if f.box and f.kind in FAILURES]
+    if not any(block.text or block.table for block in reading.blocks) and (places or not needy):
+        return [whole]  # a scan in which the OCR found no text at all may be handwritten
+    regions = _united([*(_region([block]) for block in needy), *places], reading.blocks)
+    shown = [block for region in regions for block in region.blocks]
+    most = sum(block.box.area for block in shown) > 0.5 * sum(block.box.area for block in reading.blocks)
     overlap = any(
-        o.box.share_in(r.box) > 0.3 for r in regions for o in reading.blocks if o not in r.blocks and o.text
+        o.box.share_in(r.box) > _INTRUDING
+        for r in regions
+        for o in reading.blocks
+        if o not in r.blocks and o.text
     )
-    return [whole] if len(regions) > _MOST_REGIONS or (most and len(needy) > 1) or overlap else regions
+    return [whole] if len(regions) > _MOST_REGIONS or (most and len(shown) > 1) or overlap else regions
+
+
+def _place_of(box: Box, name: str | None, blocks: Sequence[Block]) -> Region:
+    """Print that is in no block is shown with the nearest, so that its reading has a place in the order."""
+    within = [block for block in blocks if block.id == name or block.box.share_in(box) > _INTRUDING]
+    return _region(within or sorted(blocks, key=lambda block: box.distance(block.box))[:1], box)
+
+
+def _united(regions: Sequence[Region], blocks: Sequence[Block]) -> list[Region]:
+    """So that no block is read twice."""
+    apart: list[Region] = []
+    for region in regions:
+        names = {block.id for block in region.blocks}
+        touching = [other for other in apart if any(block.id in names for block in other.blocks)]
+        names |= {block.id for other in touching for block in other.blocks}
+        box = union(each.box for each in (region, *touching))
+        apart = [other for other in apart if other not in touching]
+        apart.append(Region(box, tuple(block for block in blocks if block.id in names)))
+    return apart
 
 
 def split(region: Region) -> list[Region]:
@@ -54,8 +81,9 @@ def split(region: Region) -> list[Region]:
     return [_region(group) for group in groups] if len(groups) > 1 else []
 
 
-def _region(blocks: Sequence[Block]) -> Region:
-    return Region(union(block.box for block in blocks).grown(_MARGIN).clipped(WHOLE_PAGE), tuple(blocks))
+def _region(blocks: Sequence[Block], *also: Box) -> Region:
+    box = union([*(block.box for block in blocks), *also])
+    return Region(box.grown(_MARGIN).clipped(WHOLE_PAGE), tuple(blocks))
 
 
 def _is_hard_table(block: Block) -> bool:
