@@ -10,6 +10,7 @@ from pageloom.inference.fallback import FallbackModel
 from pageloom.inference.planning import Plan
 from pageloom.inference.protocol import Request, Stop
 from pageloom.jobs.model_host import ModelHost
+from pageloom.jobs.request import Models
 from pageloom.messages import Code
 from scripted import Performer
 
@@ -77,3 +78,13 @@ def test_a_stuck_model_that_nobody_waits_for_is_ended_and_not_blamed(host, caplo
         answer(host, stuck, cancel=cancel)
     assert answer(host, model("answers")).text.split()[1] == "1"  # in a new process
     assert not caplog.text
+
+
+def test_a_graphics_driver_that_crashes_leaves_the_cpu(host, tmp_path, monkeypatch, caplog):
+    (tmp_path / "llama_cpp.py").write_text("import os; os._exit(3)")
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "config.json").write_text('{"model_type": "qwen3_5"}')
+    (tmp_path / "model.safetensors").touch()
+    selection = host.select(Models(ocr_model=str(tmp_path), runtime="llama"))
+    assert selection.models["ovis"].plan.description == "llama.cpp on the CPU"
+    assert "Looking for a GPU failed" in caplog.text

@@ -14,11 +14,12 @@ from pageloom.jobs.files.inputs import Job
 from pageloom.jobs.originals import Original
 from pageloom.jobs.outcomes import Status
 from pageloom.jobs.pool import Pool, pool_size
-from pageloom.jobs.questions import OfferPages, SwapPages, TakePages
+from pageloom.jobs.questions import OfferPages, Postponed, SwapPages, TakePages
 from pageloom.jobs.queue import Ended, InProcess, Queue, Ticket
 from pageloom.jobs.request import Models, Request
 from pageloom.jobs.sharing import help_with
 from printing import typeset
+from processes import wait_for
 
 GB = 10**9
 
@@ -97,7 +98,7 @@ def test_a_helper_that_is_lost_costs_only_its_file():
         assert add(file_of(range(4), together(2))).end().result == [0, 1, 2, 3]
 
 
-@pytest.mark.parametrize("options", [{"key": "a.pdf"}, {"size": GB}, {"can_have_company": lambda: False}])
+@pytest.mark.parametrize("options", [{"key": "a.pdf"}, {"size": GB}])
 def test_files_that_cannot_run_together_wait_and_can_be_cancelled_meanwhile(options):
     release, order = Event(), []
     with served(2) as add:
@@ -139,3 +140,24 @@ def test_the_pool_grows_with_the_work_and_leaves_no_process(tmp_path, monkeypatc
             pass
         assert (ended[1].status, len(workers()) - before) == (Status.CONVERTED, 4)
     assert len(workers()) == before
+
+
+def test_a_postponed_file_waits_for_the_others_and_can_be_cancelled_meanwhile():
+    release, order = Event(), []
+
+    def postponing(name):
+        return lambda ask: (
+            order.append(name),
+            Postponed("popo", lambda ask: order.append(f"{name} again"), 0),
+        )[1]
+
+    with served(2) as add:
+        slow = add(lambda ask: (release.wait(20), order.append("slow")))
+        first, second = add(postponing("first"), key="a.pdf"), add(postponing("second"))
+        twin = add(lambda ask: order.append("twin"), key="a.pdf")
+        wait_for(lambda: "second" in order)
+        second.cancel()
+        assert isinstance(second.end().error, CancelledError)
+        release.set()
+        assert [each.end().error for each in (slow, first, twin)] == [None] * 3
+    assert order == ["first", "second", "slow", "first again", "twin"]

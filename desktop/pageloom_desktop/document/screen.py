@@ -12,7 +12,7 @@ from pageloom.document.edits.tables import table_parts
 from pageloom.document.model.findings import Finding
 from pageloom.document.model.geometry import Box
 from pageloom.errors import PasswordError
-from pageloom.library.entry import Due, State
+from pageloom.library.entry import State
 from pageloom.library.search import Hit
 from pageloom_desktop.dialogs import originals
 from pageloom_desktop.document.find_bar import FindBar
@@ -256,9 +256,7 @@ class DocumentScreen(QWidget):
                 self.tr("Resume"),
                 partial(queue.retry, [entry]),
             )
-        elif entry.queue.state is not State.DONE and (
-            entry.queue.due is not Due.NOTHING or not entry.reading
-        ):
+        elif entry.queue.state is not State.DONE and entry.will_change:
             self.state.warn(
                 (pages + " " + self.tr("Levels and joins follow after the last page.")).strip(), role="notice"
             )
@@ -271,6 +269,9 @@ class DocumentScreen(QWidget):
             self.state.warn(
                 text, self.tr("Show"), partial(self._open_tab, self._panels.indexOf(self.history))
             )
+        elif entry.awaits_models:
+            text = self.tr("The models are taking a second look. Pages that you correct stay as they are.")
+            self.state.warn(text, self.tr("Stop"), partial(queue.cancel, [entry]), "notice")
         else:
             self.state.hide()
 

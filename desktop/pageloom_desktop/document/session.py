@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QAbstractItemView, QApplication
 from sqlite_utils import Database
 
 from pageloom.document.assembly.anchors import find_block
@@ -25,6 +26,7 @@ from pageloom.library.documents import StoredDocument, StoredPictures
 from pageloom.library.entry import Entry
 from pageloom.library.history import History
 from pageloom.library.loading import note_findings, origin_of
+from pageloom_desktop.dialogs.base import Dialog
 from pageloom_desktop.services.workspace import Workspace
 
 _CATCHING_UP = 700  # milliseconds between looks at a document that is being read
@@ -85,6 +87,7 @@ class Session(QObject):
         self._loaded = _Loaded(_NOTHING, [], empty)
         self.edition = Edition(empty.assembled([]))
         self.is_loading = False
+        self._seen_edits = self.history.position  # how many there were when the latest reading came
         self._catch_up = QTimer(self, singleShot=True, interval=_CATCHING_UP)
         self._catch_up.timeout.connect(self._load)
         workspace.filing.changed.connect(self._follow_queue)
@@ -199,6 +202,8 @@ class Session(QObject):
 
     def _follow_queue(self, entry: int) -> None:
         if entry == self.entry.id and (found := self.workspace.entries.find(entry)):
+            if not self._is_superseded:
+                self._seen_edits = self.history.position
             self.entry = found
             self.entry_changed.emit()
             if _version(found) != self._loaded.version and not self._catch_up.isActive():
@@ -207,9 +212,14 @@ class Session(QObject):
     def _follow_own(self) -> None:
         self._follow_queue(self.entry.id)
 
+    @property
+    def _is_superseded(self) -> bool:
+        """Another reading has come, and is not yet on show."""
+        return self._loaded.version[0] not in (None, _version(self.entry)[0])
+
     def _load(self) -> None:
         self._catch_up.setInterval(_CATCHING_UP)
-        if self.is_loading:
+        if self.is_loading or (self._is_superseded and _is_user_editing()):
             self._catch_up.start()
             return
         self.is_loading = True
@@ -219,18 +229,42 @@ class Session(QObject):
 
     def _arrived(self, loaded: _Loaded, assembled: AssembledDocument, asked: object) -> None:
         self.is_loading = False
+        now = self.history.applied, self._options
+        assembled = assembled if asked == now else loaded.assembled(*now)
+        if self._is_superseded and (_is_user_editing() or self._takes_back(assembled)):
+            self._catch_up.start()
+            return
+        self._seen_edits = self.history.position
         if self.block and assembled.editable.blocks.get(self.block.id, self.block).box != self.block.box:
             self.block = None  # in another reading, the same id is another block
         self.workspace.collector.drop_later(self._loaded)
         self._loaded = loaded
-        now = self.history.applied, self._options
-        self._show(assembled if asked == now else loaded.assembled(*now))
+        self._show(assembled)
         self.loaded.emit()
         self._count_findings()
+
+    def _takes_back(self, arrived: AssembledDocument) -> bool:
+        """A reading that came while a correction was being typed gives way, if that has no place in it."""
+        shown = self._loaded.version[0]
+        if not any(index >= self._seen_edits for index in arrived.misfits):
+            return False
+        for reading in self.workspace.entries.readings(self.entry.id):
+            if reading.id == shown:
+                self.workspace.filing.bring_back(self.entry, reading)
+        return True
 
     def _failed(self, error: Exception) -> None:
         self.is_loading = False
         self.trouble.emit(error)
+
+
+def _is_user_editing() -> bool:
+    """A cell or a heading is being typed, a dialog is open, or something is being dragged."""
+    focus = QApplication.focusWidget()
+    viewport = focus.parentWidget() if focus else None
+    is_in_item = viewport is not None and isinstance(viewport.parentWidget(), QAbstractItemView)
+    is_dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+    return is_in_item or is_dragging or isinstance(QApplication.activeModalWidget(), Dialog)
 
 
 def _version(entry: Entry) -> tuple[str | None, str | None, int]:

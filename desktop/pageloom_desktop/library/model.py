@@ -255,6 +255,8 @@ class LibraryModel(QAbstractTableModel):
             return printable(entry.path.parent) if column == Column.NAME and self._order[0] >= 0 else ""
         if entry.queue.state in (State.FAILED, State.DONE) and entry.queue.error:
             return sentence(entry.queue.error)
+        if entry.awaits_models:
+            return self._second_look(entry)
         if entry.queue.state is State.DONE:
             protected = self.tr("Password-protected; its text is kept in the library") * entry.protected
             return " · ".join(filter(None, (sentence(why_outdated(entry, self._workspace.setup)), protected)))
@@ -265,6 +267,12 @@ class LibraryModel(QAbstractTableModel):
         pages = self.tr("{} of {} pages").format(entry.queue.pages_done, entry.page_count)
         seconds = self._queue.seconds_left(entry.id) if entry.queue.state is State.READING else None
         return pages if seconds is None else f"{pages} · {self._time_left(seconds)}"
+
+    def _second_look(self, entry: Entry) -> str:
+        if not self._queue.is_under_way(entry.id):
+            return self.tr("The models will take a second look")
+        seconds, text = self._queue.seconds_left(entry.id), self.tr("The models are taking a second look")
+        return f"{text} · {self._time_left(seconds)}" if seconds else text
 
     def _time_left(self, seconds: float) -> str:
         if seconds < 60:

@@ -14,7 +14,7 @@ from pageloom.jobs.files.publish import publish
 from pageloom.jobs.model_host import ModelAccess
 from pageloom.jobs.outcomes import Outcome, Status, report_csv
 from pageloom.jobs.pool import Pool
-from pageloom.jobs.questions import Generate, Opening, Progress, WhichModels, Work
+from pageloom.jobs.questions import Generate, Opening, Postponed, Progress, WhichModels, Work
 from pageloom.jobs.queue import Ended, Started, Ticket
 from pageloom.jobs.request import Request
 from pageloom.jobs.workers import Deferred
@@ -24,10 +24,11 @@ from pageloom.library.documents import erase_leftovers
 from pageloom.library.outputs import OutputRecord
 from pageloom.messages import Code
 
-Report = Started | Progress | Ended
+Report = Started | Progress | Postponed | Ended
 
 
 def conversion(job: Job, request: Request) -> Work[Outcome]:
+    """Under the queue, it may instead end in Postponed."""
     return partial(Deferred("pageloom.jobs.tasks.convert"), job, request)
 
 
@@ -37,22 +38,20 @@ def submit(pool: Pool, job: Job, request: Request, report: Callable[[Report], ob
     models = ModelAccess(pool.host, request.models, request.timeout, cancel)
 
     def listen(event: object) -> object:
+        if isinstance(event, Generate) and not models.has_turn(event.role, ticket.turn):
+            return None
         if isinstance(event, WhichModels | Generate):
             return models.answer(event)
         if isinstance(event, Opening):
             opened.append(event)
-        elif isinstance(event, Started | Progress | Ended):
+        elif isinstance(event, Report):
             if isinstance(event, Ended) and isinstance(event.error, WorkerError) and opened:
                 _clean_up(opened[0], request.timeout if isinstance(event.error, HangError) else None)
             report(event)
         return None
 
-    uses_models = request.reads or request.keep
-    sociable = partial(pool.host.suits_several_files, request.models) if uses_models else lambda: True
     key = job.entry or job.source
-    ticket = Ticket(
-        conversion(job, request), listen, key, _size(job.source), request.timeout, sociable, cancel
-    )
+    ticket = Ticket(conversion(job, request), listen, key, _size(job.source), request.timeout, cancel)
     pool.queue.add(ticket)
     return ticket
 
@@ -97,6 +96,8 @@ class Batch:
             return None
         if isinstance(report, Progress):
             self.under_way[job] = report
+        elif isinstance(report, Postponed):
+            self.under_way.pop(job, None)
         if not isinstance(report, Ended):
             return None
         self.unfinished -= 1

@@ -12,7 +12,7 @@ from pageloom.document.model.tree import Document
 from pageloom.document.values.findings import options_for
 from pageloom.errors import InputError, InTheWayError, OutputError, PasswordError, SourceMovedError
 from pageloom.export.formats import Rendered, output_paths, render_files
-from pageloom.jobs.files.naming import base_of, other_bases
+from pageloom.jobs.files.naming import base_of, is_there, other_bases
 from pageloom.jobs.files.publish import publish
 from pageloom.jobs.outcomes import Outcome
 from pageloom.jobs.request import Clash, Request
@@ -51,6 +51,8 @@ class Delivery:
 
     def _deliver(self, output: Output, outcome: Outcome) -> Outcome:
         entry = self.entry
+        if self.request.is_second_look and not self._is_worth_replacing(output):
+            return outcome
         if entry.withholds(output.format):
             self._remember(replace(output, state=OutputState.WITHHELD))
             return (
@@ -65,6 +67,11 @@ class Delivery:
         self._remember(replace(output, path=path, state=state))
         outcome = replace(outcome, outputs=outcome.outputs + (path,) * len(rendered.formats))
         return outcome.noting_formats(*rendered.notes)
+
+    def _is_worth_replacing(self, output: Output) -> bool:
+        """The models may have changed nothing, or the user have taken the file away meanwhile."""
+        last = self.entry.output(output.format)
+        return bool(last and last.is_stale and (last.state is OutputState.EMPTY or is_there(last.path)))
 
     def _write(self, output: Output) -> tuple[Path, Rendered]:
         first = base_of(output)

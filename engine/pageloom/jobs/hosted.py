@@ -1,5 +1,6 @@
 """What the model host is asked to do, inside its process."""
 
+import os
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from threading import Event
@@ -10,12 +11,18 @@ from pageloom.inference.backlog import Backlog, Task
 from pageloom.inference.hardware import Hardware
 from pageloom.inference.planning import Plan
 from pageloom.jobs import models
-from pageloom.jobs.questions import Ask, Orders, Served
+from pageloom.jobs.questions import Ask, Orders, Result, Served, Work
 from pageloom.jobs.request import Models
 
 _REPORTING = 0.05  # seconds between reports, each of which may bring new requests
 _hardware = Hardware()  # which keeps what was free before any model was loaded
 _thread = ThreadPoolExecutor(1)
+
+
+def without_vulkan(work: Work[Result], ask: Ask) -> Result:
+    """Its loader would start the graphics driver even for a model on the CPU."""
+    os.environ["VK_LOADER_DRIVERS_DISABLE"] = "*"
+    return work(ask)
 
 
 def choose(wanted: Models, ask: Ask) -> models.Selection:

@@ -7,20 +7,29 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from pageloom.errors import CancelledError, OutputError, PasswordError, message_of
+from pageloom.errors import (
+    CancelledError,
+    ModelError,
+    OutputError,
+    PasswordError,
+    UsageError,
+    WorkerError,
+    message_of,
+)
 from pageloom.export_options import ExportOptions
 from pageloom.jobs.batch import Report, submit
 from pageloom.jobs.files.inputs import Job
-from pageloom.jobs.files.naming import due_outputs
+from pageloom.jobs.files.naming import dropped_outputs, due_outputs
 from pageloom.jobs.outcomes import Outcome
 from pageloom.jobs.pool import Pool
-from pageloom.jobs.questions import Progress
+from pageloom.jobs.questions import Postponed, Progress
 from pageloom.jobs.queue import Ended, Ticket
-from pageloom.jobs.request import Models, Request
+from pageloom.jobs.request import Clash, Models, Request
 from pageloom.library.database import writing
 from pageloom.library.documents import erase_leftovers
 from pageloom.library.entries import Entries
 from pageloom.library.entry import UNFINISHED, Due, Entry, State, Writes
+from pageloom.messages import Code
 
 
 class Observer(Protocol):
@@ -49,15 +58,17 @@ class Settings(Protocol):
 class _Run:
     ticket: Ticket
     wishes: object  # what was to be written when it began
+    leaves_models: bool = False  # for a second look, so that the built-in result comes at once
+    is_second_look: bool = False
+    is_postponed: bool = False
     first: tuple[float, int] | None = None  # the time of the first report, and the pages done by then
     seconds_left: float | None = None
     sequels: list[Callable[[], None]] = field(default_factory=list)  # once its worker has let go of it
 
 
 def can_cancel(entry: Entry) -> bool:
-    return entry.queue.state in UNFINISHED or (
-        entry.queue.state is State.FAILED and entry.reading is not None
-    )
+    state = entry.queue.state
+    return state in UNFINISHED or entry.awaits_models or (state is State.FAILED and entry.reading is not None)
 
 
 def _wishes(entry: Entry) -> object:
@@ -77,6 +88,9 @@ class LibraryQueue:
 
     def seconds_left(self, entry: int) -> float | None:
         return self._runs[entry].seconds_left if entry in self._runs else None
+
+    def is_under_way(self, entry: int) -> bool:
+        return entry in self._runs
 
     def pause(self, entries: Iterable[Entry]) -> None:
         going = [entry for entry in entries if entry.queue.state in (State.QUEUED, State.READING)]
@@ -175,30 +189,48 @@ class LibraryQueue:
         self.advance()
 
     def advance(self) -> None:
-        """One more than there are workers, so that none waits for this thread."""
-        room = self._pool.size + 1 - len(self._runs)
-        waiting = self.entries.in_state(State.QUEUED, most=room + len(self._runs) + len(self._held))
+        """One more than there are workers, so that none waits for this thread. Second looks give way."""
+        most = self._pool.size + 1 + len(self._runs) + len(self._held)
+        waiting = self.entries.in_state(State.QUEUED, most)
+        if waiting or not all(run.is_second_look for run in self._runs.values()):
+            for run in [run for run in self._runs.values() if run.is_second_look]:
+                self._pool.queue.cancel(run.ticket)
+        else:
+            waiting = self.entries.awaiting_models(most)
+        room = self._pool.size + 1 - sum(not run.is_postponed for run in self._runs.values())
         for entry in [e for e in waiting if e.id not in self._runs and e.id not in self._held][
             : max(room, 0)
         ]:
-            ticket = submit(self._pool, *self._job_for(entry), partial(self._hear, entry.id))
-            self._runs[entry.id] = _Run(ticket, _wishes(entry))
+            self._start(entry)
 
-    def _job_for(self, entry: Entry) -> tuple[Job, Request]:
-        wish, models, options = entry.queue.reader, self._settings.models, self._settings.options
-        outputs = due_outputs(entry)
+    def _start(self, entry: Entry) -> None:
+        wish, models = entry.queue.reader, self._settings.models
+        leaves_models = entry.reading is None and not wish and models.may_be_used
+        only_writes_first = entry.queue.due is Due.MODELS and not entry.awaits_models
+        if leaves_models or only_writes_first:
+            models = models.built_in()
+        job = Job.for_entry(entry, Path(), from_pages=bool(wish))
+        request = self._request_for(entry, replace(models, reader=wish) if wish else models)
+        ticket = submit(self._pool, job, request, partial(self._hear, entry.id))
+        self._runs[entry.id] = _Run(ticket, _wishes(entry), leaves_models, entry.awaits_models)
+
+    def _request_for(self, entry: Entry, models: Models) -> Request:
+        options, is_second_look = self._settings.options, entry.awaits_models
+        outputs = dropped_outputs(entry) if is_second_look else due_outputs(entry)
         if entry.queue.writes is Writes.UPDATE:  # the decimal mark may have been set since
             mark = options.decimal_mark
             outputs = [replace(o, options=replace(o.options, decimal_mark=mark)) for o in outputs]
-        return Job.for_entry(entry, Path(), from_pages=bool(wish)), Request(
-            replace(models, reader=wish) if wish else models,
+        return Request(
+            models,
             formats=(),
             password=self.passwords.get(entry.id),
             keep=True,
             again=entry.queue.due is Due.EVERYTHING,
-            reads=entry.will_change,
+            reads=entry.will_change or is_second_look,
             options=outputs[0].options if outputs else options,
             outputs=tuple(outputs),
+            clash=Clash.ASK if is_second_look else Clash.KEEP_BOTH,  # a file that was edited just goes stale
+            is_second_look=is_second_look,
         )
 
     def _hear(self, entry: int, report: Report) -> None:
@@ -211,17 +243,24 @@ class LibraryQueue:
             if entry in self._census:  # or going straight back to the old reading would look like no change
                 self._census[entry] = (State.READING, None)
             outcome, error = report.result, report.error
+            if run.is_second_look:
+                self._end_second_look(entry, run, error)
+                return
             if isinstance(outcome, Outcome):
                 self.outcomes[entry] = outcome
                 error = OutputError(outcome.reason) if outcome.lacks_format and outcome.reason else None
             self._end(entry, run, error)
             return
-        if isinstance(report, Progress):
+        run.is_postponed = isinstance(report, Postponed)
+        if run.is_postponed:
+            run.first = run.seconds_left = None
+            self.advance()
+        elif isinstance(report, Progress):
             now = time.monotonic()
             since, before = run.first = run.first or (now, report.done)
             if report.done > before:
                 run.seconds_left = (now - since) / (report.done - before) * (report.total - report.done)
-        elif not run.sequels:
+        elif not (run.sequels or run.is_second_look):
             self.entries.set_state(entry, State.READING)
         self._observer.entries_changed([entry])
 
@@ -240,8 +279,24 @@ class LibraryQueue:
                 self._observer.entry_ended(entry, is_locked)
         self.advance()
 
+    def _end_second_look(self, entry: int, run: _Run, error: Exception | None) -> None:
+        """The document is usable without it, so only the failure of a model is worth the user's attention."""
+        for sequel in run.sequels:
+            sequel()
+        found = self.entries.find(entry)
+        if found and found.awaits_models and error and not isinstance(error, CancelledError):
+            with writing(self.entries.db):
+                self.entries.set_due(entry, Due.NOTHING, None)
+                if isinstance(error, ModelError | UsageError | WorkerError):
+                    self.entries.set_error(entry, Code.SECOND_LOOK_FAILED(cause=message_of(error)))
+            self._erase_abandoned(found)
+        self._observer.entries_changed([entry])
+        self.advance()
+
     def _settle(self, entry: Entry, run: _Run, error: Exception | None) -> bool:
         """False if it needs another turn, since other files were asked for while it was read."""
+        if run.leaves_models and entry.reading:
+            self.entries.set_due(entry.id, Due.MODELS, None)
         if _wishes(entry) != run.wishes:
             self.entries.set_state(entry.id, State.QUEUED)
             return False

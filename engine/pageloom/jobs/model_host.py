@@ -1,8 +1,10 @@
 """The one process in which the models run, for all workers, from file to file."""
 
+import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from queue import Empty, SimpleQueue
@@ -11,9 +13,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from pageloom.errors import CancelledError, ModelError, WorkerError
-from pageloom.jobs.questions import Generate, ModelFacts, Orders, Served, WhichModels, Work
+from pageloom.inference.roles import ROLES
+from pageloom.jobs.questions import Ask, Generate, ModelFacts, Orders, Served, WhichModels, Work
 from pageloom.jobs.request import PATIENCE, Models, Setup
 from pageloom.jobs.workers import Deferred, Patience, Worker
+from pageloom.messages import Code
 
 if TYPE_CHECKING:  # a conversion without models need not load them
     from pageloom.inference.backlog import Backlog, Task
@@ -29,11 +33,26 @@ _TURN = 60.0  # seconds for which a model takes new requests, before another may
 _CANCELLING = 5.0  # seconds that a model is given to stop, before its process is ended
 
 
+class _HostProcess(Worker):
+    avoids_gpu = False
+
+    def run(
+        self,
+        work: Work[Result],
+        answer: Ask | None = None,
+        patience: float | None = None,
+        cancel: Event | None = None,
+    ) -> Result:
+        if self.avoids_gpu:
+            work = partial(Deferred("pageloom.jobs.hosted.without_vulkan"), work)
+        return super().run(work, answer, patience, cancel)
+
+
 class ModelHost:
     """Safe for any thread. The models take turns, and in each turn one serves all files that want it."""
 
     def __init__(self, background: bool = False) -> None:
-        self._worker, self._closing, self._lock = Worker(background), Event(), Lock()
+        self._worker, self._closing, self._lock = _HostProcess(background), Event(), Lock()
         self._calls: SimpleQueue[tuple[Callable[[], object], Future[Any]] | None] = SimpleQueue()
         self._thread: Thread | None = None
         self._selections: dict[Models, Selection] = {}
@@ -48,12 +67,20 @@ class ModelHost:
 
     def _select(self, models: Models) -> "Selection":
         if models not in self._selections:
-            work = partial(Deferred("pageloom.jobs.hosted.choose"), models)
-            self._selections = {
-                **self._selections,
-                models: self._worker.run(work, None, PATIENCE, self._closing),
-            }
+            self._selections = {**self._selections, models: self._choose(models)}
         return self._selections[models]
+
+    def _choose(self, models: Models) -> "Selection":
+        """Looking for a GPU starts its driver, and a faulty one must not cost the models on the CPU."""
+        self._worker.avoids_gpu = models.device == "cpu"
+        try:
+            work: Work[Selection] = partial(Deferred("pageloom.jobs.hosted.choose"), models)
+            return self._worker.run(work, None, PATIENCE, self._closing)
+        except WorkerError as error:
+            if models.device != "auto":
+                raise
+            logging.getLogger("pageloom").warning(Code.GPU_SEARCH_FAILED(cause=error.message))
+            return self._choose(replace(models, device="cpu"))
 
     def setup(self, models: Models) -> Setup:
         return selection.setup if (selection := self.select(models)) else Setup()
@@ -62,11 +89,6 @@ class ModelHost:
     def memory(self) -> float:
         """The bytes of main memory that the models may take."""
         return max((selection.memory for selection in self._selections.values()), default=0)
-
-    def suits_several_files(self, models: Models) -> bool:
-        """Not if the models must take turns in memory: each file would push the other's out."""
-        selection = self._selections.get(models)
-        return selection.fit_together if selection else not models.may_be_used
 
     def generate(
         self, model: "FallbackModel", requests: Sequence["Request"], patience: float, cancel: Event
@@ -139,6 +161,12 @@ class ModelAccess:
     def __init__(self, host: ModelHost, models: Models, patience: float, cancel: Event) -> None:
         self._host, self._models, self._patience, self._cancel = host, models, patience, cancel
         self._selection: Selection | None = None
+
+    def has_turn(self, role: str, turn: str | None) -> bool:
+        """Where the models do not fit in memory together, a file begins in the turn of the first."""
+        if self._selection is None or self._selection.fit_together:
+            return True
+        return ROLES.index(role) <= ROLES.index(turn or next(iter(self._selection.models)))
 
     def answer(self, question: WhichModels | Generate) -> object:
         self._selection = self._selection or self._host.select(self._models, self._cancel)

@@ -2,13 +2,13 @@
 
 from pageloom.fingerprint import fingerprint
 from pageloom.jobs.request import Setup
-from pageloom.library.entry import Entry
+from pageloom.library.entry import Due, Entry
 from pageloom.messages import Code, Message
 
 
 def why_outdated(entry: Entry, setup: Setup | None = None) -> Message | None:
     """`setup` is what would read it now."""
-    if entry.reading is None:
+    if entry.reading is None or entry.queue.due is Due.MODELS:
         return None
     made = entry.reading.provenance
     if entry.reading.had_outage:

@@ -75,10 +75,22 @@ class ModelFacts:
 
 @dataclass(frozen=True)
 class Generate:
-    """The answer has a Reply for each request, and the ModelFacts that hold from then on."""
+    """The answer has a Reply for each request, and the ModelFacts that hold from then on.
+
+    It is None if the model must wait for its turn in memory.
+    """
 
     role: str
     requests: "list[Request]"
+
+
+@dataclass(frozen=True)
+class Postponed:
+    """What work ends in when it must wait for a model's turn. `sequel` finishes it."""
+
+    role: str
+    sequel: Work[object]
+    size: int  # bytes that the sequel holds
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ read those. Whatever goes wrong in either costs only that file.
 """
 
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, MutableSequence, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from threading import Condition, Event
@@ -14,9 +14,11 @@ from typing import Protocol
 from pageloom.cores import usable_cores
 from pageloom.document.model.reading import PageReading
 from pageloom.errors import CancelledError
-from pageloom.jobs.questions import Ask, OfferPages, Share, SwapPages, TakePages, Work
+from pageloom.jobs.questions import Ask, OfferPages, Postponed, Share, SwapPages, TakePages, Work
 
 _OPEN_BYTES_A_WORKER = 300_000_000  # of files, since each worker holds a copy of the one that it reads
+# When so much is postponed, no new file is begun: results must come, and memory must not fill.
+_MOST_POSTPONED, _MOST_HELD_BYTES = 50, 300_000_000
 
 
 class Runner(Protocol):
@@ -45,15 +47,16 @@ class Ended:
 
 @dataclass(eq=False)
 class Ticket:
-    """One file. `listener` gets Started, Ended, and all that its workers say besides pages."""
+    """One file. `listener` gets Started, Postponed, Ended, and all that its workers say besides pages."""
 
     work: Work[object]
     listener: Ask
     key: Hashable = None  # no two with the same one run together
     size: int = 0  # bytes
     patience: float | None = None  # seconds
-    can_have_company: Callable[[], bool] = lambda: True  # of other files
     cancel: Event = field(default_factory=Event)
+    turn: str | None = None  # the model that it was postponed for; only those of one turn run together
+    held: int = 0  # bytes of what it had done by then
 
 
 @dataclass(eq=False)
@@ -75,6 +78,8 @@ class Queue:
         self._capacity, self._on_demand = capacity, on_demand
         self._changed = Condition()
         self._waiting: deque[Ticket] = deque()
+        self._postponed: list[Ticket] = []
+        self._turn: str | None = None
         self._runs: list[_Run] = []
         self._is_closed = False
 
@@ -83,7 +88,7 @@ class Queue:
         """How many workers could be kept busy."""
         with self._changed:
             shared = sum(len(run.waiting) for run in self._runs if run.helper)
-            return len(self._waiting) + self._busy + shared
+            return len(self._due()) + self._busy + shared
 
     @property
     def _busy(self) -> int:
@@ -100,15 +105,16 @@ class Queue:
         with self._changed:
             ticket.cancel.set()
             self._changed.notify_all()
-            if ticket not in self._waiting:
+            if ticket not in (line := self._line_of(ticket)):
                 return
-            self._waiting.remove(ticket)
+            line.remove(ticket)
         ticket.listener(Ended(error=CancelledError()))
 
     def close(self) -> None:
         with self._changed:
             self._is_closed = True
             self._waiting.clear()
+            self._postponed.clear()
             for run in self._runs:
                 run.ticket.cancel.set()
             self._changed.notify_all()
@@ -118,7 +124,8 @@ class Queue:
         with self._changed:
             self._changed.wait_for(lambda: self._is_closed or self._next_file() or self._next_to_help(), wait)
             if ticket := self._next_file():
-                self._waiting.remove(ticket)
+                self._line_of(ticket).remove(ticket)
+                self._turn = ticket.turn
                 self._runs.append(run := _Run(ticket))
             elif helped := self._next_to_help():
                 run = helped
@@ -130,12 +137,25 @@ class Queue:
 
     def _next_file(self) -> Ticket | None:
         """Files come before pages: they keep every worker busy without a second copy of anything."""
-        taken = {run.ticket.key for run in self._runs} - {None}
-        ticket = next((each for each in self._waiting if each.key not in taken), None)
-        if ticket is None or not self._runs:
-            return ticket
-        sociable = all(each.can_have_company() for each in (ticket, *(run.ticket for run in self._runs)))
-        return ticket if sociable and self._has_room_for(ticket) else None
+        taken = {run.ticket.key for run in self._runs}
+        taken = (taken | {each.key for each in self._postponed}) - {None}
+        ticket = next((each for each in self._due() if each.turn or each.key not in taken), None)
+        if ticket is None and not self._runs:  # all that wait do so for the same files, which are postponed
+            return next(iter(self._postponed), None)
+        return ticket if ticket and (not self._runs or self._has_room_for(ticket)) else None
+
+    def _due(self) -> Sequence[Ticket]:
+        """Models that do not fit in memory together take long turns, since loading one takes seconds."""
+        postponed = self._postponed
+        is_full = len(postponed) >= _MOST_POSTPONED or sum(t.held for t in postponed) > _MOST_HELD_BYTES
+        fresh = () if is_full else self._waiting
+        same = [each for each in postponed if each.turn == self._turn] if self._turn else fresh
+        if same or self._runs:
+            return same
+        return [each for each in postponed if each.turn == postponed[0].turn] or fresh
+
+    def _line_of(self, ticket: Ticket) -> MutableSequence[Ticket]:
+        return self._postponed if ticket.turn else self._waiting
 
     def _next_to_help(self) -> _Run | None:
         needy = (r for r in self._runs if r.helper and r.waiting and not r.ticket.cancel.is_set())
@@ -153,11 +173,29 @@ class Queue:
         except Exception as error:
             ended = Ended(error=run.failure or error)
             ticket.cancel.set()  # which stops its helpers
-        finally:
-            with self._changed:
-                self._runs.remove(run)
-                self._changed.notify_all()
+        except BaseException:
+            self._leave(run)
+            raise
+        if isinstance(postponed := ended.result, Postponed):
+            ticket.listener(postponed)
+            if self._leave(run, postponed):
+                self._on_demand()
+                return
+            ended = Ended(error=CancelledError())
+        else:
+            self._leave(run)
         ticket.listener(ended)
+
+    def _leave(self, run: _Run, postponed: Postponed | None = None) -> bool:
+        """Whether it waits again."""
+        with self._changed:
+            self._runs.remove(run)
+            self._changed.notify_all()
+            if postponed is None or (ticket := run.ticket).cancel.is_set():
+                return False
+            ticket.work, ticket.turn, ticket.held = postponed.sequel, postponed.role, postponed.size
+            self._postponed.append(ticket)
+            return True
 
     def _help(self, run: _Run, runner: Runner) -> None:
         ticket, helper, has_asked = run.ticket, run.helper, Event()
@@ -181,10 +219,7 @@ class Queue:
 
     def _answer(self, run: _Run, question: object) -> object:
         if not isinstance(question, OfferPages | TakePages | SwapPages):
-            answer = run.ticket.listener(question)
-            with self._changed:  # it may have learnt that it can have company
-                self._changed.notify_all()
-            return answer
+            return run.ticket.listener(question)
         with self._changed:
             self._changed.notify_all()
             if isinstance(question, TakePages):

@@ -65,6 +65,9 @@ class Models:
         wish, source = self.for_role(role)
         return wish == _ASKING_FOR[role] or (wish == "auto" and bool(source))
 
+    def built_in(self) -> "Models":
+        return Models("builtin", "rules", summaries="extractive", languages=self.languages)
+
     @property
     def may_be_used(self) -> bool:
         """If not, nothing about models need be loaded."""
@@ -109,6 +112,7 @@ class Request:
     gathers: bool = False  # the outcome brings the tables along, for a workbook of many files
     outputs: tuple[Output, ...] = ()  # in place of `formats`: files that the job's entry keeps track of
     clash: Clash = Clash.KEEP_BOTH
+    is_second_look: bool = False  # by the models, at an entry that the user may be working on
 
     def __post_init__(self) -> None:
         if self.formats or not (self.keep or self.gathers or self.outputs):

@@ -200,7 +200,7 @@ class LibraryStore(Store):
                 if entry:
                     History(self._db, entry.id).copy_to(number)
             self._entries.adopt(number, reading, is_same, self._result, source.is_protected)
-        self._entry = self._entries.get(number)
+        self._entry, self._edition = self._entries.get(number), ""
 
     def edits(self) -> list[Edit]:
         if (entry := self._entry) and self._request.outputs and not self._edition:

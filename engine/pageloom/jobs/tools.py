@@ -8,12 +8,16 @@ from pathlib import Path
 from pageloom.audit.document import audit_document
 from pageloom.audit.page import audit_page
 from pageloom.cores import usable_cores
+from pageloom.document.assembly.assemble import assemble
 from pageloom.document.model.provenance import Maker, Provenance
+from pageloom.document.model.reading import PageReading
+from pageloom.document.model.structure import Structure
 from pageloom.enrichment.writer import SummaryWriter
 from pageloom.errors import InputError
 from pageloom.fingerprint import fingerprint
 from pageloom.inference.protocol import Model, Reply, Request
 from pageloom.inference.roles import OVIS, POPO, SUMMARY
+from pageloom.jobs.postponing import NotItsTurn
 from pageloom.jobs.questions import Ask, Generate, ModelFacts, WhichModels
 from pageloom.jobs.request import Models
 from pageloom.messages import Code
@@ -42,6 +46,9 @@ class Tools:
             _maker(self.structurer, build_structure.__module__, audit_document.__module__),
         )
 
+    def with_rules(self) -> "Tools":
+        return replace(self, structurer=RuleStructurer())
+
 
 def _maker(tool: Reader | Structurer, *shared: str) -> Maker:
     modules = (type(tool).__module__, *shared, *[_RUNTIMES] * (tool.name in (OVIS, POPO)))
@@ -57,9 +64,11 @@ def tools_with(found: Mapping[str, Model], models: Models, workers: int = 1) -> 
 
         tools = replace(tools, reader=OvisReader(found[OVIS], models.reader == OVIS, workers, builtin))
     if POPO in found:
+        from pageloom.structure.popo.asking import Scope
         from pageloom.structure.popo.structurer import PopoStructurer
 
-        tools = replace(tools, structurer=PopoStructurer(found[POPO]))
+        scope = Scope.EVERYTHING if models.structure == POPO else Scope.DOUBTS
+        tools = replace(tools, structurer=PopoStructurer(found[POPO], scope=scope))
     return replace(tools, summary_writer=SummaryWriter(found[SUMMARY])) if SUMMARY in found else tools
 
 
@@ -79,7 +88,9 @@ class _HostedModel:
         return self._identify()
 
     def generate(self, requests: Sequence[Request]) -> list[Reply]:
-        replies, facts = self._ask(Generate(self._role, list(requests)))
+        if (answer := self._ask(Generate(self._role, list(requests)))) is None:
+            raise NotItsTurn(self._role)
+        replies, facts = answer
         self.is_fast, self.batch_size = facts.is_fast, facts.batch_size  # it may have stepped down
         return list(replies)
 
@@ -95,4 +106,11 @@ def open_input(path: Path, result: Path | None, password: str | None, tools: Too
         return reader.checked(open_source(path, password)), replace(tools, reader=reader)
     if tools.structurer_required:
         raise InputError(Code.POPO_NEEDS_PAGES())
-    return reader.blank_source(), replace(tools, reader=reader, structurer=RuleStructurer())
+    return reader.blank_source(), replace(tools, reader=reader).with_rules()
+
+
+def audited_structure(pages: Sequence[PageReading], source: Source, tools: Tools) -> Structure:
+    """The audit's findings are stored with it, so that they can be settled like any others."""
+    structure = build_structure(pages, source, tools.structurer)
+    found = audit_document(assemble(source.origin, pages, structure))
+    return replace(structure, findings=(*structure.findings, *found))

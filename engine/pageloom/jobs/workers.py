@@ -41,8 +41,8 @@ class Deferred:
 
     name: str
 
-    def __call__(self, *arguments: object) -> Any:  # noqa: ANN401
-        return pkgutil.resolve_name(self.name)(*arguments)
+    def __call__(self, *arguments: object, **keywords: object) -> Any:  # noqa: ANN401
+        return pkgutil.resolve_name(self.name)(*arguments, **keywords)
 
 
 class Patience:

@@ -46,6 +46,9 @@ class Entries:
     def in_state(self, state: State, most: int = -1) -> list[Entry]:
         return self._where("state = ?", state, most=most)
 
+    def awaiting_models(self, most: int) -> list[Entry]:
+        return self._where("state = ? AND due = ?", State.DONE, Due.MODELS, most=most)
+
     def numbers_in(self, *states: State) -> set[int]:
         query = f"SELECT id FROM entries WHERE state IN ({', '.join('?' * len(states))})"
         return {number for (number,) in self.db.execute(query, states)}

@@ -29,6 +29,7 @@ class Due(StrEnum):
     NOTHING = "nothing"
     GAPS = "gaps"  # what failed, what a model missed, and what another reader made
     EVERYTHING = "everything"
+    MODELS = "models"  # their second look at a built-in reading, while the document counts as done
 
 
 class Writes(StrEnum):
@@ -113,7 +114,11 @@ class Entry:
     @property
     def will_change(self) -> bool:
         """Its next turn in the queue reads pages."""
-        return self.reading is None or self.queue.due is not Due.NOTHING
+        return self.reading is None or self.queue.due in (Due.GAPS, Due.EVERYTHING)
+
+    @property
+    def awaits_models(self) -> bool:
+        return self.queue.state is State.DONE and self.queue.due is Due.MODELS
 
     @property
     def name(self) -> str:

@@ -44,6 +44,13 @@ def due_outputs(entry: Entry) -> list[Output]:
     return due
 
 
+def dropped_outputs(entry: Entry) -> list[Output]:
+    """Those of a drop that are still there and up to date, which a better reading may replace."""
+    folder = entry.auto_export and full_path(entry.auto_export.base).parent
+    standing = (old for old in entry.outputs if old.path.parent == folder and _stands(entry, old))
+    return [Output(old.format, old.path, old.options) for old in standing]
+
+
 def _stands(entry: Entry, output: Output) -> bool:
     if entry.will_change or output.is_stale:
         return False
