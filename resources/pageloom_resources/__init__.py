@@ -13,3 +13,4 @@ SRGB_PROFILE = Path(__file__).with_name("colors") / "srgb.icc"
 CMYK_PROFILE = Path(__file__).with_name("colors") / "cmyk.icc"
 ICONS = Path(__file__).with_name("icons")
 TRANSLATIONS = Path(__file__).with_name("translations")
+MODEL_CHECK = Path(__file__).with_name("model_check")

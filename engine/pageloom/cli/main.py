@@ -56,10 +56,11 @@ def doctor(**choices: Any) -> None:
     ):
         choice = consider(name, settings, hardware)
         if choice.model:
-            sparing = name == "ovis" and settings.reader == "auto" and not choice.model.is_fast
+            is_sparing = settings.for_role(name)[0] == "auto" and not choice.model.is_fast
+            only = {"ovis": ", only where a page needs it", "popo": ", only where the rules are in doubt"}
             click.echo(
                 f"{role}: {choice.title} with {choice.model.plan.description}"
-                + ", only where a page needs it" * sparing
+                + only.get(name, "") * is_sparing
             )
         else:
             click.echo(

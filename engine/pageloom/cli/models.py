@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from pageloom.cli.model_check import check
 from pageloom.errors import ModelError
 from pageloom.home import models_folder
 from pageloom.inference.roles import SUMMARY
 from pageloom.messages import Code
 
 if TYPE_CHECKING:
-    from pageloom.inference.files.catalogue import Format, Release
+    from pageloom.inference.files.catalogue import Format
 
 _NAME = click.Choice(["ovis", "popo"])
 _ANY_NAME = click.Choice(["ovis", "popo", "summary"])
@@ -21,7 +22,7 @@ _format_option = click.option(
 )  # fmt: skip
 
 
-@click.group()
+@click.group(commands=[check])
 def models() -> None:
     """Install, check and remove OvisOCR2 (ovis), MinerU-Popo (popo) and a model for summaries."""
 
@@ -54,12 +55,13 @@ def download(names: tuple[str, ...], form: str) -> None:
     from pageloom.cli.terminal import progress_bar
     from pageloom.inference.files import install, store
 
-    def announce(release: "Release") -> None:
-        click.echo(f"{release.repository}: {store.gigabytes(sum(file.size for file in release.files))}")
-
     for name in names or _NAME.choices:
+        plan = install.plan_download(name, _formats(form))
+        if plan.disk_space:
+            size, space = store.gigabytes(plan.size), store.gigabytes(plan.disk_space)
+            click.echo(f"{name}: {size} to download; it takes {space} of disk to install.")
         with progress_bar(in_bytes=True) as progress:
-            install.download(name, _formats(form), announce, progress)
+            install.download(plan, progress)
         _report_installed(name)
 
 
@@ -121,4 +123,4 @@ def _report_installed(name: str) -> None:
 
     unpublished = not all(manifest.published_checksums for manifest in store.manifests(name).values())
     note = " No checksums are published for these files, so theirs were recorded now." * unpublished
-    click.echo(f"{name} is installed.{note} 'pageloom doctor' shows how it will run.")
+    click.echo(f"{name} is installed.{note} 'pageloom models check' shows whether it works.")

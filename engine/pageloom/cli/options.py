@@ -82,24 +82,29 @@ reading_options = _together(
     click.option("--keep", is_flag=True, help="Leave the documents in the library, to search and correct."),
     timeout_option,
 )
+ocr_model_option = click.option(
+    "--ocr-model", metavar="SOURCE",
+    help="OvisOCR2's folder, or your own server: http://HOST/v1, or http://HOST/v1#MODEL.",
+)  # fmt: skip
+structure_model_option = click.option(
+    "--structure-model", metavar="SOURCE", help="MinerU-Popo's folder, or your own server."
+)
+running_options = _together(_choice("device", "Where the models run."), _choice("runtime", "What runs them."))
 reader_options = _together(
     _choice("reader", "What reads the pages."),
-    click.option(
-        "--ocr-model", metavar="SOURCE", help="OvisOCR2's folder, or the /v1 address of your own server."
-    ),
+    ocr_model_option,
     click.option(
         "--languages", metavar="CODES", help="Of scans, such as ru,en. Default: detect the scripts."
     ),
 )
 model_options = _together(
     _choice("structure", "What decides levels and joins."),
-    click.option("--structure-model", metavar="SOURCE", help="MinerU-Popo's folder, or your own server."),
+    structure_model_option,
     _choice("summaries", "What writes the summaries."),
     click.option(
         "--summary-model", metavar="SOURCE", help="An instruction model's folder, or your own server."
     ),
-    _choice("device", "Where the models run."),
-    _choice("runtime", "What runs them."),
+    running_options,
 )
 
 

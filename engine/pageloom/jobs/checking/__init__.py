@@ -1,0 +1,1 @@
+"""Tries the models on bundled pages with known answers."""
