@@ -19,7 +19,7 @@ INVOICE = [
     ["Linseed oil", "3", "17.20", "51.60"],
     ["Total", "53", "", "555.20"],
 ]
-READING = [
+READING: list[list[str | list[list[str]]]] = [
     ["## Invoice 20417", "Delivered on 12 March to the north yard, and payable within 30 days.", INVOICE],
     [
         "## Repaying a loan",

@@ -89,6 +89,14 @@ def test_a_pasted_picture_of_a_table_is_read_as_one_or_doubted(tmp_path):
     assert any(node.table for node in document.walk()) or "FIGURE_OF_TEXT" in codes(document.findings)
 
 
+def html_table(rows):
+    return (
+        "<table>"
+        + "".join(f"<tr>{''.join(f'<td>{text}</td>' for text in row)}</tr>" for row in rows)
+        + "</table>"
+    )
+
+
 def test_a_line_that_another_tool_dropped_is_found_on_import(tmp_path):
     order().save(tmp_path / "order.pdf")
     items = [
