@@ -8,10 +8,9 @@ if __name__ == "__main__":
     multiprocessing.freeze_support()
     from pageloom.cli.main import main
 
-    # The program without a console is the one that "Open with" starts, with files alone.
-    opens_window = Path(sys.executable).stem == "pageloom-window"
-    main(
-        ["open", "--", *sys.argv[1:]] if opens_window else None,
-        "pageloom",
-        windows_expand_args=not opens_window,
-    )
+    arguments = sys.argv[1:]
+    # The program without a console is the one that a file manager starts, with files and perhaps --convert.
+    if Path(sys.executable).stem == "pageloom-window":
+        converts = arguments[:1] == ["--convert"]
+        arguments = ["open", *arguments[:converts], "--", *arguments[converts:]]
+    main(arguments, "pageloom")

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import random
 import shutil
+import sys
 import time
 import zipfile
 from collections import Counter
@@ -90,7 +91,7 @@ def kill_repeatedly(folder, home, kills):
     with open_library() as db:
         convert(db, folder, None)
     context, chance, counts, confirmed = (
-        multiprocessing.get_context("forkserver"),
+        multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver"),
         random.Random(0),
         Counter(),
         0,

@@ -1,14 +1,18 @@
 """Runs the command line, and finds its workers."""
 
+import signal
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 
 import psutil
+import pytest
 from click.testing import CliRunner
 
 from pageloom.cli.main import main
+
+not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such thing")
 
 
 def run(*arguments):
@@ -18,7 +22,7 @@ def run(*arguments):
 @contextmanager
 def start(*arguments):
     command = [sys.executable, "-m", "pageloom", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as process:
         try:
             yield process
         finally:
@@ -31,6 +35,24 @@ def wait_for(condition):
         assert time.monotonic() < deadline
         time.sleep(0.05)
     return result
+
+
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def crash(process):
+    """As a wrong address in native code would. Returns what the system calls that."""
+    if sys.platform != "win32":
+        process.send_signal(signal.SIGSEGV)
+        return "Segmentation fault"
+    import _winapi
+
+    _winapi.TerminateProcess(_winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, process.pid), 0xC0000005)
+    return "status 0xC0000005"
 
 
 def busiest_child(parent=None):

@@ -1,26 +1,21 @@
-"""Starts the application."""
+"""The application: the window, and what it is told from outside."""
 
-import os
 import signal
 import sys
-from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QCoreApplication, QEvent, QLockFile, QObject
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from pageloom.errors import PageloomError, UsageError
-from pageloom.home import home_folder
-from pageloom.jobs.files.dropping import plan_drop
-from pageloom.jobs.intake import enqueue
+from pageloom.errors import PageloomError
 from pageloom.library.database import open_library
-from pageloom.library.entries import Entries
-from pageloom.messages import Code
+from pageloom_desktop.services.handover import Inbox, take_notes
 from pageloom_desktop.services.language import Language
+from pageloom_desktop.services.preferences import Preferences
 from pageloom_desktop.services.workspace import Workspace
 from pageloom_desktop.widgets import theme
 from pageloom_desktop.widgets.plain import message_box
@@ -39,6 +34,10 @@ class Desktop:
         self._owned.callback(self._language.remove)
         self._owned.callback(self.workspace.close)
         self.window = self._new_window()
+        inbox = Inbox(self.workspace)
+        inbox.called.connect(self._come_forward)
+        inbox.to_open.connect(lambda files: self.window.open_paths(files))
+        inbox.to_convert.connect(lambda files: self.window.adding.add(files))
         self.workspace.look_changed.connect(self._renew_window)
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self._owned.callback(QApplication.styleHints().colorSchemeChanged.disconnect, self._follow_system)
@@ -49,6 +48,11 @@ class Desktop:
         window = MainWindow(self.workspace)
         window.show()
         return window
+
+    def _come_forward(self) -> None:
+        self.window.setWindowState(self.window.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.window.raise_()
+        self.window.activateWindow()
 
     def _follow_system(self) -> None:
         if theme.is_outdated(self.workspace.preferences.theme):
@@ -92,29 +96,30 @@ def _report_failure(
     workspace.trouble.emit(error if isinstance(error, Exception) else kind.__name__)
 
 
-def run(files: Sequence[Path]) -> int:
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"} & os.environ.keys():
-        raise UsageError(Code.NO_SCREEN())
-    application = QApplication(sys.argv[:1])
-    application.setApplicationName("Pageloom")
-    application.setDesktopFileName("pageloom")
-    application.setWindowIcon(QIcon(str(ICONS / "pageloom.svg")))
-    lock = QLockFile(str(home_folder() / "window.lock"))
-    lock.setStaleLockTime(0)
+def _application() -> QCoreApplication:
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    QApplication.setApplicationName("Pageloom")
+    QApplication.setDesktopFileName("pageloom")
+    QApplication.setWindowIcon(QIcon(str(ICONS / "pageloom.svg")))
+    return application
+
+
+def show_refusal(error: PageloomError) -> None:
+    """Why the window cannot open."""
+    _application()
+    (language := Language()).install(Preferences().language)
+    message_box(None, sentence(error), QMessageBox.Icon.Critical).exec()
+    language.remove()
+
+
+def run() -> int:
+    application = _application()
     try:
-        with open_library() as db:
-            if not lock.tryLock(0):
-                enqueue(Entries(db), plan_drop(db, files, None))  # the open window will see them
-                if not files:
-                    message_box(
-                        None, QCoreApplication.translate("Desktop", "Pageloom is already open.")
-                    ).exec()
-                return 0
         desktop = Desktop()
     except PageloomError as error:
-        message_box(None, sentence(error), QMessageBox.Icon.Critical).exec()
+        show_refusal(error)
+        list(take_notes())  # or each of the other starts would say the same
         raise
-    desktop.window.open_paths(files)
     if sys.platform == "darwin":
         application.installEventFilter(_FileOpener(application, desktop))
     sys.excepthook = partial(_report_failure, desktop.workspace)

@@ -274,6 +274,7 @@ class Code(Enum):
     WORKBOOK_UNNAMED = "the workbook needs a name, such as statements.xlsx"
     FORMATS_NEED_FOLDER = "--to needs -o DIR"
     NO_SCREEN = "there is no screen for the window; 'pageloom --help' lists the commands"
+    WINDOW_SILENT = "Pageloom is open already, but does not answer"
 
     # The library
     LIBRARY_UNCREATED = "the library {path} cannot be created: {cause}"

@@ -29,6 +29,11 @@ def extended(path: str) -> str:
     return _EXTENDED + ("UNC" + whole[1:] if whole.startswith("\\\\") else whole)
 
 
+def as_typed(path: str) -> Path:
+    """The reverse of `reachable`, for the paths in the system's errors."""
+    return Path(path.replace(_EXTENDED + "UNC", "\\", 1).removeprefix(_EXTENDED))
+
+
 def usable_name(place: Path) -> Path:
     """Windows takes "nul.md" for a device, and drops a dot or space at the end of a folder's name."""
     if not IS_WINDOWS:

@@ -2,7 +2,7 @@ import csv
 import json
 import os
 import shutil
-import signal
+import sys
 import time
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from pageloom.library.entries import Entries
 from pageloom.library.history import History
 from pageloom.library.loading import load
 from printing import endless, typeset
-from processes import busiest_child, run, start, wait_for
+from processes import busiest_child, crash, has_ended, not_on_windows, run, start, wait_for
 
 
 def report(out):
@@ -46,34 +46,41 @@ def test_every_input_has_an_outcome_and_a_rerun_skips(folder, home):
     typeset("x").save(folder / "locked.pdf", encryption=5, user_pw="right")
     for name in ("broken.pdf", "~$draft.pdf", "notes.txt"):
         (folder / name).write_text("nothing")
-    (folder / "sub" / "loop").symlink_to(folder)
-    os.mkfifo(folder / "pipe.pdf")
     command = ("convert", folder, "-o", out, "--to", "md,pdf", "--timeout", 8)
     assert run(*command).exit_code == 1
     first = report(out)
     assert {name: outcome for name, (outcome, _) in first.items()} == {
         **dict.fromkeys(["a.pdf", "=1+1.pdf"], "converted"),
-        **dict.fromkeys(["hangs.pdf", "locked.pdf", "broken.pdf", "pipe.pdf"], "failed"),
-        **dict.fromkeys(["~$draft.pdf", "notes.txt", "loop"], "skipped"),
+        **dict.fromkeys(["hangs.pdf", "locked.pdf", "broken.pdf"], "failed"),
+        **dict.fromkeys(["~$draft.pdf", "notes.txt"], "skipped"),
     }
     assert first["hangs.pdf"][1] == "stopped after 8 seconds without progress"
     assert b"marmalade" not in b"".join(path.read_bytes() for path in home.iterdir())
     (out / "sub" / "=1+1.md").unlink()
-    assert "1 converted, 0 converted with findings, 4 skipped, 4 failed" in run(*command).stdout
+    assert "1 converted, 0 converted with findings, 3 skipped, 3 failed" in run(*command).stdout
     second = report(out)
     assert (second.keys(), second["a.pdf"]) == (first.keys(), ("skipped", "unchanged since it was converted"))
     assert "last time" in second["hangs.pdf"][1]
+
+
+@not_on_windows
+def test_a_link_is_not_followed_and_a_pipe_not_waited_for(folder, tmp_path):
+    (folder / "sub" / "loop").symlink_to(folder)
+    os.mkfifo(folder / "pipe.pdf")
+    run("convert", folder, "-o", tmp_path / "out")
+    outcomes = report(tmp_path / "out")
+    assert (len(outcomes), outcomes["loop"][0], outcomes["pipe.pdf"][0]) == (4, "skipped", "failed")
 
 
 def test_a_crash_costs_only_its_file(folder, tmp_path):
     endless().save(folder / "sub" / "b.pdf")
     with start("convert", folder, "-o", tmp_path / "out") as process:
         assert all(" -> " in process.stdout.readline() for _ in range(2))
-        busiest_child(process.pid).send_signal(signal.SIGSEGV)
+        cause = crash(busiest_child(process.pid))
         assert process.wait(120) == 1
     assert report(tmp_path / "out") == {
         "a.pdf": ("converted", ""),
-        "b.pdf": ("failed", "the worker process crashed (Segmentation fault)"),
+        "b.pdf": ("failed", f"the worker process crashed ({cause})"),
         "=1+1.pdf": ("converted", ""),
     }
 
@@ -86,7 +93,7 @@ def test_a_killed_run_ends_like_an_undisturbed_one(folder, tmp_path):
         wait_for(lambda: db.table("pages").count > 1)
         children = psutil.Process(process.pid).children()
         process.kill()
-    wait_for(lambda: all(not c.is_running() or c.status() == psutil.STATUS_ZOMBIE for c in children))
+    wait_for(lambda: all(map(has_ended, children)))
     (tmp_path / "out" / f".pageloom-{process.pid}-0a.part").write_text("half")
     for name in ("out", "calm"):
         assert run("convert", folder, "-o", tmp_path / name, *formats).exit_code == 0
@@ -121,7 +128,8 @@ def test_watch_converts_what_arrives(tmp_path, letter):
         finally:
             process.terminate()
             process.wait(60)
-    assert (process.returncode, report(inbox / "converted")) == (0, {"letter.pdf": ("converted", "")})
+    assert report(inbox / "converted") == {"letter.pdf": ("converted", "")}
+    assert process.returncode == 0 or sys.platform == "win32"  # where a process is ended without being asked
 
 
 def test_corrections_reach_search_export_and_convert(letter, tmp_path):

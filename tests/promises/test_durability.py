@@ -1,4 +1,3 @@
-import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +13,7 @@ from pageloom.jobs.request import Request
 from pageloom.library.database import open_library
 from pageloom.library.entries import Entries
 from printing import PROSE, typeset
+from processes import not_on_windows
 from readings import run_job
 
 
@@ -34,7 +34,10 @@ def test_kills_lose_nothing(tmp_path, home):
     assert counts.total() == 12 and edits
 
 
+@not_on_windows
 def test_a_library_that_cannot_grow_fails_the_file_and_stays_whole(letter, minutes, tmp_path):
+    import resource
+
     command("convert", letter, "-o", tmp_path / "out", "--keep")
     full = command(
         "convert", minutes, "-o", tmp_path / "out", "--keep",

@@ -1,5 +1,4 @@
 import json
-import resource
 import struct
 import subprocess
 import sys
@@ -13,13 +12,16 @@ from printing import png, read, scanned, texts, write_lines
 
 def capped():
     """For each process: far less than any of these files would take if it were read."""
+    import resource
+
     resource.setrlimit(resource.RLIMIT_DATA, (1_500_000_000,) * 2)
     resource.setrlimit(resource.RLIMIT_CPU, (40, 40))
 
 
 def refusals(*arguments):
+    cap = None if sys.platform == "win32" else capped
     done = subprocess.run(
-        [sys.executable, "-m", "pageloom", *arguments], capture_output=True, text=True, preexec_fn=capped
+        [sys.executable, "-m", "pageloom", *arguments], capture_output=True, text=True, preexec_fn=cap
     )
     assert done.returncode == 1
     return [line.partition(": ")[2] for line in done.stderr.splitlines()]

@@ -16,7 +16,7 @@ from pageloom.jobs.request import Request
 from pageloom.library.database import open_library
 from pageloom_resources import SAMPLE
 from printing import scanned, typeset
-from processes import run
+from processes import not_on_windows, run
 from readings import run_job
 
 NETWORK = re.compile(r'AF_INET|AF_PACKET|"/etc/(resolv\.conf|hosts|gai\.conf)"|io\.systemd\.Resolve')
@@ -125,6 +125,7 @@ def use_the_window(folder):
     application.quit()
 
 
+@not_on_windows
 def test_files_are_private_until_they_are_results(sample, tmp_path, home, monkeypatch):
     modes, fsync = {}, os.fsync
 

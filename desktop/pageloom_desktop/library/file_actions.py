@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from pageloom.document.model.tree import printable
 from pageloom.jobs.files.naming import is_there
 from pageloom.library.entry import UNFINISHED, Entry
+from pageloom.sources.files import is_folder
 from pageloom_desktop.dialogs.originals import ask_to_unprotect
 from pageloom_desktop.library.files import Command, Link, WrittenFiles
 from pageloom_desktop.library.standing import is_withheld
@@ -75,7 +76,7 @@ class FileActions(QObject):
             self._open(entry, next((each.path for each in self._files.present(entry)), entry.path).parent)
 
     def _open(self, entry: Entry, path: Path) -> None:
-        if not (is_there(path) or outside.is_folder(path)):
+        if not (is_there(path) or is_folder(path)):
             self._files.look_for([entry])
             self._workspace.trouble.emit(self.tr("“{}” has been moved or deleted.").format(printable(path)))
         elif not outside.show(path):

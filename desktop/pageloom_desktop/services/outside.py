@@ -10,10 +10,6 @@ from PySide6.QtGui import QDesktopServices
 _SEARCH_PATH = "LD_LIBRARY_PATH"
 
 
-def is_folder(path: Path) -> bool:
-    return os.path.isdir(path)  # noqa: PTH112 (which, unlike Path's, never raises)
-
-
 def show(path: Path) -> bool:
     """A file or a folder, in the program that the system has for it. False if there is none."""
     # The installed program points that variable at its own libraries, which would break the other.

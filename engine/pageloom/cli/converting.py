@@ -8,17 +8,21 @@ from typing import Any, NoReturn
 import click
 
 from pageloom.cli import options
+from pageloom.cli.arguments import TypedPath, with_wildcards
 from pageloom.errors import UsageError
 from pageloom.jobs.files.inputs import Job, check_folders, import_job, plan
 from pageloom.jobs.files.watching import SETTLING, Arrivals
 from pageloom.jobs.request import Request
 from pageloom.messages import Code
+from pageloom.sources.files import is_folder
 
 _SMALL_FILE = 150_000  # bytes
 
 
 @click.command()
-@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=options.PATH)
+@click.argument(
+    "inputs", metavar="INPUT...", nargs=-1, required=True, type=options.PATH, callback=with_wildcards
+)
 @options.output_option()
 @options.writing_options
 @options.workbook_option
@@ -29,19 +33,19 @@ _SMALL_FILE = 150_000  # bytes
 )
 @options.reader_options
 @options.model_options
-def convert(inputs: tuple[Path, ...], output: Path, report: bool | None, **rest: Any) -> None:
+def convert(inputs: list[Path], output: Path, report: bool | None, **rest: Any) -> None:
     """Convert PDFs, images or folders of them to DIR/<stem>.<format>.
 
     Exit status: 0 all converted or skipped, 1 some input or page failed, 2 wrong usage.
     """
     request, workbook = options.gathering_request(rest, output)
     check_folders(inputs, output, request.formats)
-    reports = any(path.is_dir() for path in inputs) if report is None else report
+    reports = any(is_folder(path) for path in inputs) if report is None else report
     _convert_and_exit(plan(inputs, output), request, output if reports else None, workbook)
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", type=TypedPath(exists=True, file_okay=False))
 @click.option(
     "-o", "--output", metavar="DIR", type=options.PATH, help="Where to write; by default, FOLDER/converted."
 )

@@ -1,19 +1,32 @@
 """The `pageloom` command. The engine is imported only once the arguments have been understood."""
 
+import io
+import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
 from pageloom.cli import options
+from pageloom.cli.arguments import with_wildcards
 from pageloom.cli.converting import convert, import_result, watch
 from pageloom.cli.library import export, library, search
 from pageloom.cli.models import models
 from pageloom.messages import Code
+from pageloom.platform_files import IS_WINDOWS
+
+
+class _Program(options.Commands):
+    def main(self, *arguments: Any, **settings: Any) -> Any:  # noqa: ANN401
+        """No letter may fail to print. On Windows a pipe would get the code page, which lacks most."""
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # the program without a console has none
+                stream.reconfigure(encoding="utf-8" if IS_WINDOWS else None, errors="backslashreplace")
+        return super().main(*arguments, **settings | {"windows_expand_args": False})  # see arguments.py
 
 
 @click.group(
-    cls=options.Commands,
+    cls=_Program,
     commands=[convert, watch, import_result, export, search, library, models],
     invoke_without_command=True,
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
@@ -26,16 +39,17 @@ def main(context: click.Context) -> None:
     Without a command, the window opens.
     """
     if context.invoked_subcommand is None:
-        context.invoke(open_window, files=())
+        context.invoke(open_window, files=[])
 
 
 @main.command("open")
-@click.argument("files", nargs=-1, type=options.PATH)
-def open_window(files: tuple[Path, ...]) -> None:
+@click.argument("files", nargs=-1, type=options.PATH, callback=with_wildcards)
+@click.option("--convert", "converts", is_flag=True, help="Also write their files, as a drop on it does.")
+def open_window(files: list[Path], converts: bool) -> None:
     """Open the window, and add any files or folders to its queue."""
-    from pageloom_desktop.app import run
+    from pageloom_desktop.start import start
 
-    raise SystemExit(run(files))
+    raise SystemExit(start(files, converts))
 
 
 @main.command()

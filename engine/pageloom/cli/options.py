@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import click
 from click.core import ParameterSource
 
+from pageloom.cli.arguments import TypedPath
 from pageloom.errors import PageloomError, UsageError
 from pageloom.export.formats import FORMATS, parse_formats
 from pageloom.export_options import DECIMAL_MARKS, USUAL_OPTIONS, WORD_STYLES, ExportOptions
@@ -16,7 +17,7 @@ from pageloom.messages import Code
 
 Command = TypeVar("Command", bound=Callable[..., None])
 
-PATH = click.Path(path_type=Path, readable=False)  # an unreadable input costs only itself
+PATH = TypedPath(readable=False)  # an unreadable input costs only itself
 
 
 class Commands(click.Group):

@@ -30,9 +30,5 @@ def progress_bar(in_bytes: bool = False) -> Iterator[Callable[[str, int, int], N
 
 
 def one_line(text: str) -> str:
-    """File names can hold line breaks and terminal codes, or letters that the terminal lacks."""
-    printable = "".join(
-        character if character.isprintable() else ascii(character)[1:-1] for character in text
-    )
-    encoding = sys.stdout.encoding or "utf-8"
-    return printable.encode(encoding, "backslashreplace").decode(encoding)
+    """File names can hold line breaks and terminal codes."""
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)

@@ -19,6 +19,7 @@ from pageloom.library.records.base import encode
 from pageloom.library.records.edits import EditRecord
 from pageloom.library.records.findings import MessageRecord
 from pageloom.messages import Code
+from pageloom.platform_files import reachable
 from pageloom.sources.files import file_hash
 
 
@@ -67,7 +68,7 @@ def unchanged(db: Database, record: ConversionRecord, job: Job, request: Request
         return None
     base = job.base.with_name(job.base.name + earlier.ending)
     paths, folder = output_paths(base, earlier.formats), base.parent / picture_folder(base.name)
-    has_pictures = all((folder / name).is_file() for name in earlier.pictures)
+    has_pictures = all(reachable(folder / name).is_file() for name in earlier.pictures)
     if (
         not has_pictures
         or tuple(map(_hash_if_there, paths)) != earlier.files

@@ -1,6 +1,5 @@
 """Runs engine code in another process, so that a crash or a hang costs only the work at hand."""
 
-import ctypes
 import gc
 import logging
 import multiprocessing
@@ -8,7 +7,6 @@ import os
 import pkgutil
 import signal
 import sqlite3
-import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,16 +20,14 @@ from typing import Any, Self, TypeVar
 import psutil
 
 from pageloom.errors import CancelledError, HangError, LibraryError, PageloomError, WorkerError, message_of
+from pageloom.jobs.confinement import adopt, confine_self
 from pageloom.jobs.questions import Ask, Work
 from pageloom.messages import Code
-
-if sys.platform != "win32":
-    import resource
 
 Result = TypeVar("Result")
 
 _log = logging.getLogger("pageloom")
-_SET_PARENT_DEATH_SIGNAL = 1
+_FIRST_WINDOWS_FAULT = 0x8000_0000  # among exit statuses; these are looked up in hexadecimal
 _starting = Lock()  # multiprocessing reaps its children whenever it starts one, which is not safe for threads
 
 
@@ -139,6 +135,7 @@ class Worker:
                 process = context.Process(target=partial(_serve, theirs, self._background), daemon=True)
                 process.start()
                 theirs.close()
+                adopt(process.pid or 0)
             self._running = process, ours
         return self._running[1]
 
@@ -148,6 +145,8 @@ class Worker:
         wait([process.sentinel], 5)
         with _starting:
             process.join(1)
+        if (process.exitcode or 0) >= _FIRST_WINDOWS_FAULT:
+            return Code.STATUS(status=f"0x{process.exitcode:X}")
         if not process.exitcode or process.exitcode > 0:
             return Code.STATUS(status=process.exitcode)
         name = str(signal.strsignal(-process.exitcode))
@@ -225,10 +224,7 @@ def _set_up_process(background: bool) -> None:
     gc.set_threshold(50_000)  # imports and pages make many objects, and few cycles
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on
     Thread(target=_die_with_parent, daemon=True).start()
-    if sys.platform != "win32":
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a dump of a crash would hold the document
-    if sys.platform == "linux":  # which works even while native code hangs
-        ctypes.CDLL(None).prctl(_SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+    confine_self()
     if background:
         with suppress(psutil.Error):
             psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 10))

@@ -20,6 +20,7 @@ from pageloom.library.records.base import decode, encode
 from pageloom.library.records.export_options import ExportOptionsRecord
 from pageloom.library.records.findings import MessageRecord
 from pageloom.messages import Code, Message
+from pageloom.platform_files import reachable
 
 _IS_CORRECTED = "entries.id IN (SELECT entry FROM edits WHERE NOT undone)"
 
@@ -225,7 +226,7 @@ class Entries:
 
 def _stamp(path: Path) -> str:
     try:
-        status = path.stat()
+        status = reachable(path).stat()
     except OSError:
         return ""
     return f"{status.st_size}:{status.st_mtime_ns}"

@@ -21,6 +21,10 @@ def full_path(path: Path) -> Path:
     return Path(os.path.realpath(path.parent)) / path.name
 
 
+def is_folder(path: Path) -> bool:
+    return os.path.isdir(reachable(path))  # noqa: PTH112 (which, unlike Path's, never raises)
+
+
 def read_file(path: Path, limit: int = limits.FILE_BYTES) -> bytes:
     with _opened(path, limit) as file:
         return file.read()

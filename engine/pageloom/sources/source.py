@@ -19,6 +19,7 @@ from pageloom.document.model.reading import Bookmark
 from pageloom.document.model.tree import Origin
 from pageloom.errors import InputError, PasswordError, SourceMovedError
 from pageloom.messages import Code
+from pageloom.platform_files import reachable
 from pageloom.sources.attachments import Attachment, attachments_of, is_portfolio
 from pageloom.sources.files import full_path, read_file
 from pageloom.sources.images import ImageFile
@@ -181,7 +182,7 @@ def _joined(members: list[Source]) -> bytes:
 
 def reopen(path: Path, sha256: str, password: str | None) -> Source:
     """The very file that a document was read from."""
-    if not path.exists():
+    if not reachable(path).exists():
         raise SourceMovedError(Code.ORIGINAL_GONE(path=path))
     source = open_source(path, password)
     if source.origin.sha256 != sha256:

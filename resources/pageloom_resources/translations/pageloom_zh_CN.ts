@@ -355,13 +355,6 @@
     </message>
 </context>
 <context>
-    <name>Desktop</name>
-    <message>
-        <source>Pageloom is already open.</source>
-        <translation>Pageloom 已在运行。</translation>
-    </message>
-</context>
-<context>
     <name>DocumentScreen</name>
     <message>
         <source>Views</source>
@@ -1121,6 +1114,10 @@
     <message>
         <source>there is no screen for the window; &apos;pageloom --help&apos; lists the commands</source>
         <translation>没有可显示窗口的屏幕；pageloom --help 可列出命令</translation>
+    </message>
+    <message>
+        <source>Pageloom is open already, but does not answer</source>
+        <translation>Pageloom 已在运行，但没有响应</translation>
     </message>
     <message>
         <source>the library {path} cannot be created: {cause}</source>

@@ -27,6 +27,12 @@ def installed_families() -> dict[str, str]:
     return {squeezed(name): name for name in sorted(_names()) if squeezed(name)}
 
 
+def registered_families(name: str) -> list[str]:
+    """From a font file's name in Windows' registry, such as "Cambria & Cambria Math (TrueType)"."""
+    fonts = name.partition(" (")[0].split(" & ")
+    return [re.sub(r"( Regular| Bold| Italic| Oblique)+$", "", font) for font in fonts]
+
+
 def _names() -> list[str]:
     if sys.platform == "win32":
         import winreg
@@ -38,7 +44,7 @@ def _names() -> list[str]:
                 winreg.OpenKey(root, r"SOFTWARE\Microsoft\Windows NT\CurrentVersion\Fonts") as key,
             ):
                 listed = (winreg.EnumValue(key, index)[0] for index in range(winreg.QueryInfoKey(key)[1]))
-                names += [re.sub(r"( Regular| Bold| Italic)*( \(.*)?$", "", name) for name in listed]
+                names += [family for name in listed for family in registered_families(name)]
         return names
     if sys.platform == "linux" and (program := shutil.which("fc-list")):
         with suppress(OSError, subprocess.SubprocessError):

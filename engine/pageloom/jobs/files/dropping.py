@@ -15,12 +15,12 @@ from pageloom.library.entry import Entry
 from pageloom.library.outputs import claim_folder, was_written_at, was_written_with
 from pageloom.messages import Code
 from pageloom.platform_files import usable_name
-from pageloom.sources.files import file_hash, full_path
+from pageloom.sources.files import file_hash, full_path, is_folder
 
 
 def plan_drop(db: Database, paths: Sequence[Path], destination: Path | None) -> list[Job]:
     """Without a destination, each file's outputs go beside it. A folder keeps its name and shape."""
-    if len(paths) == 1 and not paths[0].is_dir():  # it is meant, whatever its name and whoever wrote it
+    if len(paths) == 1 and not is_folder(paths[0]):  # it is meant, whatever its name and whoever wrote it
         return kept_apart([replace(job, skip_reason=None) for job in _jobs_for(db, paths[0], destination)])
     found = {full_path(job.source): job for path in paths for job in _jobs_for(db, path, destination)}
     ours = Code.SKIPPED_OUTPUT()
@@ -28,7 +28,7 @@ def plan_drop(db: Database, paths: Sequence[Path], destination: Path | None) -> 
 
 
 def _jobs_for(db: Database, path: Path, destination: Path | None) -> list[Job]:
-    if path.is_dir():
+    if is_folder(path):
         folder = path.resolve()
         mirror = _mirror_of(db, folder, destination) if destination else folder
         return [

@@ -14,8 +14,8 @@ from pageloom.export.formats import FORMATS, PICTURE_FOLDER_SUFFIX, output_paths
 from pageloom.jobs.outcomes import REPORT_NAME, Outcome, Status
 from pageloom.library.entry import Entry
 from pageloom.messages import Code, Message
-from pageloom.platform_files import reachable, usable_name
-from pageloom.sources.files import SUFFIXES, full_path
+from pageloom.platform_files import as_typed, reachable, usable_name
+from pageloom.sources.files import SUFFIXES, full_path, is_folder
 
 NO_INPUTS = Code.FOLDER_EMPTY()
 
@@ -68,7 +68,7 @@ def plan(inputs: Sequence[Path], output: Path | None) -> list[Job]:
     found = [
         job
         for path in inputs
-        for job in (_in_folder(path, output) if path.is_dir() else [Job.of(path, output)])
+        for job in (_in_folder(path, output) if is_folder(path) else [Job.of(path, output)])
     ]
     return kept_apart(list({full_path(job.source): job for job in found}.values()))
 
@@ -108,7 +108,7 @@ def _key(place: Path) -> str:
 def _in_folder(folder: Path, output: Path | None) -> list[Job]:
     errors: list[OSError] = []
     jobs = list(_walk(folder, output, errors))
-    problems = [(Path(error.filename), Code.FOLDER_UNLISTED(cause=error.strerror)) for error in errors]
+    problems = [(as_typed(error.filename), Code.FOLDER_UNLISTED(cause=error.strerror)) for error in errors]
     if not errors and all(job.skip_reason for job in jobs):
         problems.append((folder, NO_INPUTS))
     return jobs + [Job(path, output or Path(), Path(path.name), problem) for path, problem in problems]
@@ -122,7 +122,7 @@ def _walk(folder: Path, output: Path | None, errors: list[OSError]) -> Iterator[
         seen.add(os.path.realpath(here))
         folders[:] = sorted(name for name in folders if not _holds_outputs(here / name, output))
         # A junction on Windows is no link to Python, and can make a loop as well.
-        links = [n for n in folders if (here / n).is_symlink() or os.path.realpath(here / n) in seen]
+        links = [n for n in folders if Path(parent, n).is_symlink() or os.path.realpath(here / n) in seen]
         folders[:] = [name for name in folders if name not in links]
         for name in sorted(names + links):
             if not (among_outputs and name.endswith(_OUR_ENDINGS)):
@@ -146,5 +146,5 @@ def _holds_outputs(folder: Path, output: Path | None) -> bool:
     owners = output_paths(
         folder.with_name(stem or "_"), [n for n, each in FORMATS.items() if each.links_pictures]
     )
-    has_owner = stem != folder.name and any(path.exists() for path in owners)
+    has_owner = stem != folder.name and any(reachable(path).exists() for path in owners)
     return has_owner or (output is not None and os.path.realpath(folder) == os.path.realpath(output))

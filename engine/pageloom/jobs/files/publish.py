@@ -3,7 +3,6 @@
 import os
 import secrets
 import stat
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -16,7 +15,7 @@ from pageloom.errors import InTheWayError, OutputError
 from pageloom.export.formats import FORMATS, output_paths
 from pageloom.library.outputs import OutputRecord
 from pageloom.messages import Code
-from pageloom.platform_files import cause_of, place_new_file, reachable, replace_file
+from pageloom.platform_files import as_typed, cause_of, place_new_file, reachable, replace_file
 
 _LONGEST_RANGES = 40  # characters in a name
 
@@ -47,7 +46,9 @@ def check_targets(paths: Sequence[Path], record: OutputRecord, overwrite: bool) 
     for path in paths:
         with _writing(path) as target:
             target.parent.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=target.parent).close()
+            # Not with tempfile, which on Windows tries a forbidden folder two thousand million times.
+            (trial := _part_beside(target)).touch(exist_ok=False)
+            _discard(trial)
             _check_replaceable(path, record, overwrite)
 
 
@@ -70,7 +71,7 @@ def publish(
                 if only_new and os.path.lexists(target):
                     raise InTheWayError(Code.ALREADY_THERE(path=path))
                 target.parent.mkdir(parents=True, exist_ok=True)
-                staged[path] = target.with_name(f".pageloom-{os.getpid()}-{secrets.token_hex(6)}.part")
+                staged[path] = _part_beside(target)
                 modes[path] = _write_privately(staged[path], data)
         for path, part in staged.items():
             record.announce(path, files[path])
@@ -83,8 +84,16 @@ def publish(
             record.confirm(path, files[path])
     finally:
         for part in staged.values():
-            if part.exists():
-                part.unlink()
+            _discard(part)
+
+
+def _part_beside(target: Path) -> Path:
+    return target.with_name(f".pageloom-{os.getpid()}-{secrets.token_hex(6)}.part")
+
+
+def _discard(part: Path) -> None:
+    with suppress(OSError):  # a virus scanner may hold it; a later run sweeps it away
+        part.unlink()
 
 
 def _write_privately(part: Path, data: bytes) -> int:
@@ -109,7 +118,7 @@ def _sweep(folder: Path) -> None:
     for part in folder.glob(".pageloom-*-*.part"):
         owner = part.name.split("-")[1]
         if owner.isdecimal() and not _is_running(int(owner)):
-            part.unlink(missing_ok=True)
+            _discard(part)
 
 
 def _is_running(process: int) -> bool:
@@ -135,7 +144,7 @@ def _writing(path: Path) -> Iterator[Path]:
         yield reachable(path)
     except FileExistsError as error:
         raise OutputError(
-            Code.CANNOT_WRITE(path=path, cause=Code.NOT_A_FOLDER(path=error.filename))
+            Code.CANNOT_WRITE(path=path, cause=Code.NOT_A_FOLDER(path=as_typed(error.filename)))
         ) from error
     except OSError as error:
         raise OutputError(Code.CANNOT_WRITE(path=path, cause=cause_of(error))) from error

@@ -4,6 +4,8 @@ import time
 from pathlib import Path
 
 from pageloom.jobs.files.inputs import NO_INPUTS, Job, plan
+from pageloom.platform_files import reachable
+from pageloom.sources.files import is_folder
 
 SETTLING = 3.0  # seconds
 
@@ -17,7 +19,7 @@ class Arrivals:
     def poll(self) -> list[Job]:
         """Those that have stopped changing. A file is handed out again whenever it has changed."""
         now = time.monotonic()
-        jobs = plan([self._folder], self._output) if self._folder.is_dir() else []
+        jobs = plan([self._folder], self._output) if is_folder(self._folder) else []
         states = {job: _state(job) for job in jobs if job.problem != NO_INPUTS}
         earlier, self._seen = self._seen, {}
         for job, state in states.items():
@@ -38,9 +40,9 @@ class Arrivals:
 
 def _state(job: Job) -> object:
     try:
-        status = job.source.stat()
-        if job.source.is_file() and not job.skip_reason:
-            job.source.open("rb").close()  # Windows refuses while a copy is under way
+        status = (source := reachable(job.source)).stat()
+        if source.is_file() and not job.skip_reason:
+            source.open("rb").close()  # Windows refuses while a copy is under way
     except OSError as error:
         return error.errno
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -17,6 +17,7 @@ from pageloom.document.model.text import plain, squeeze
 from pageloom.document.model.tree import Origin
 from pageloom.errors import InputError
 from pageloom.messages import Code
+from pageloom.platform_files import reachable
 from pageloom.reading.builtin.blocks.pictures import crop, picture_file
 from pageloom.reading.imports import placing
 from pageloom.reading.imports.items import KINDS, ResultItem, ResultPage
@@ -154,10 +155,10 @@ class ImportReader:
         allowed = folder.parent / "markdown" if self.result.tool == "dolphin" else folder
         try:
             path = (folder / (item.image or "")).resolve()
-            if not (path.is_relative_to(allowed) and path.is_file()):
+            if not (path.is_relative_to(allowed) and reachable(path).is_file()):
                 return None
             return picture_file(
-                Image.open(io.BytesIO(path.read_bytes()), formats=("JPEG", "PNG")).convert("RGB")
+                Image.open(io.BytesIO(reachable(path).read_bytes()), formats=("JPEG", "PNG")).convert("RGB")
             )
         except (OSError, ValueError, Image.DecompressionBombError):
             return None
