@@ -7,12 +7,16 @@ from functools import cache
 from importlib.metadata import distributions
 from pathlib import Path
 
-from pageloom_resources import LAYOUT_WEIGHTS, OCR_NETWORKS
+from pageloom_resources import LAYOUT_WEIGHTS, OCR_NETWORKS, WORD_LISTS
 
 _ROOT = Path(__file__).parent.parent
 _IMPORT = re.compile(r"^\s*from (pageloom[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 _WORDING = {"pageloom.messages", "pageloom.errors"}  # results hold codes, not sentences
-_WEIGHTS = {"LAYOUT_WEIGHTS": [LAYOUT_WEIGHTS], "OCR_NETWORKS": sorted(OCR_NETWORKS.iterdir())}
+_WEIGHTS = {
+    "LAYOUT_WEIGHTS": [LAYOUT_WEIGHTS],
+    "OCR_NETWORKS": sorted(OCR_NETWORKS.iterdir()),
+    "WORD_LISTS": sorted(WORD_LISTS.iterdir()),
+}
 
 # The distributions that shape results, by a word that occurs in the code that uses them.
 LIBRARIES = {
@@ -28,7 +32,6 @@ LIBRARIES = {
     "pillow_heif": ("pillow-heif",),
     "pymupdf": ("pymupdf",),
     "rapidfuzz": ("rapidfuzz",),
-    "spellchecker": ("pyspellchecker",),
     "tokenizers": ("tokenizers",),
     "torch": ("torch",),
     "transformers": ("transformers", "optimum-quanto"),

@@ -3,9 +3,9 @@
 import gzip
 from collections import Counter
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
-import msgspec
+from pageloom_resources import WORD_LISTS
 
 _COMMONEST = {
     "en": "the of and to is with for",
@@ -37,8 +37,10 @@ def language_of(words: Counter[str]) -> str | None:
     return language if counts[language] > _LEAST_SHARE * words.total() else None
 
 
+def word_list(language: str) -> Path:
+    return WORD_LISTS / f"{language}.txt.gz"
+
+
 @cache
-def _words(language: str) -> dict[str, int]:
-    """The list alone: its spelling checker takes several times as long to load."""
-    packed = (files("spellchecker") / "resources" / f"{language}.json.gz").read_bytes()
-    return msgspec.json.decode(gzip.decompress(packed), type=dict[str, int])
+def _words(language: str) -> frozenset[str]:
+    return frozenset(gzip.decompress(word_list(language).read_bytes()).decode().split("\n"))

@@ -6,6 +6,7 @@ SAMPLE = Path(__file__).with_name("sample.pdf")
 SCHEMA = Path(__file__).with_name("document.schema.json")
 LAYOUT_WEIGHTS = Path(__file__).with_name("layout.npz")
 OCR_NETWORKS = Path(__file__).with_name("ocr")
+WORD_LISTS = Path(__file__).with_name("words")
 CATALOGUE = Path(__file__).with_name("models.json")
 STAMP_FONT = Path(__file__).with_name("fonts") / "DejaVuSans-digits.ttf"
 GLYPHLESS_FONT = Path(__file__).with_name("fonts") / "glyphless.ttf"
