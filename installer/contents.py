@@ -1,14 +1,15 @@
 """What goes into the bundle beyond what PyInstaller finds, and what stays out."""
 
 import re
-from importlib.metadata import distribution, distributions
+from importlib.metadata import distributions
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
+import cuda
+from encoder import STAND_IN, encoder_name
 from pageloom.fingerprint import LIBRARIES
-from pageloom_desktop.services.language import LANGUAGES
 
 Entry = tuple[str, str, str]  # its place in the bundle, its source, and its kind
 
@@ -16,16 +17,16 @@ _OURS = ("pageloom", "pageloom_desktop", "pageloom_resources")
 _LIBRARY = re.compile(r"\.(so(\.\d+)?|dll|dylib)$")
 _UNWANTED = re.compile(
     # Newer graphics drivers and font settings need the system's own.
-    r"^lib(stdc\+\+|gcc_s|fontconfig|freetype|cuda)\.so"
+    r"^lib(stdc\+\+|gcc_s|fontconfig|freetype|cuda|vulkan)\.so|^(nvcuda|vulkan-1)\.dll"
     r"|PySide6/.*(Qml|Quick|Pdf|VirtualKeyboard|[Ee]gl[Ff][Ss]|libqvnc|libqgtk3|linuxfb|/tls/|/networkinformation/|/generic/)"
-    r"|mupdf-devel"
+    r"|mupdf-devel|opencv_videoio_ffmpeg|opengl32sw"
     r"|^libQt6EglF|PySide6/.*translations/(?!qtbase_(en|zh_CN))"
 )
 
 LEFT_OUT = [
     "pageloom.inference.runtimes.hugging_face", "pageloom_training", "torch", "transformers", "tkinter",
     "readline", "pymupdf4llm", "pymupdf.layout", "onnxruntime.transformers",
-    "PySide6.QtNetwork", "pip",
+    "PySide6.QtNetwork", "pip", "hf_xet",
 ]  # fmt: skip
 
 
@@ -33,17 +34,12 @@ def hidden_imports() -> list[str]:
     """Those that are imported by name."""
     packages = (*_OURS, "huggingface_hub", "rich._unicode_data")
     found = [name for package in packages for name in collect_submodules(package) if name not in LEFT_OUT]
-    return [*found, "spellchecker", "ziamath.fonts", "ziafont.fonts"]
+    return [*found, "ziamath.fonts", "ziafont.fonts"]
 
 
 def data_files() -> list[tuple[str, str]]:
-    chosen = {
-        "spellchecker": [f"resources/{language}.json.gz" for language in LANGUAGES],
-        **dict.fromkeys(("pageloom_resources", "docx", "latex2mathml", "ziamath", "ziafont")),
-    }
-    files = [
-        file for package, names in chosen.items() for file in collect_data_files(package, includes=names)
-    ]
+    packages = ("pageloom_resources", "docx", "latex2mathml", "ziamath", "ziafont")
+    files = [file for package in packages for file in collect_data_files(package)]
     # pip's record of where a package came from names folders of the computer that built it.
     versioned = {name for names in LIBRARIES.values() for name in names if any(distributions(name=name))}
     described = (
@@ -54,9 +50,25 @@ def data_files() -> list[tuple[str, str]]:
 
 def llama_libraries() -> list[tuple[str, str]]:
     """Its CPU variants are installed apart, but must lie beside the rest to be found."""
-    files = (file for file in distribution("llama_cpp_python").files or () if _LIBRARY.search(file.name))
-    by_name = {file.name: str(file.locate()) for file in files if "common" not in file.name}
-    return [(path, "llama_cpp/lib") for path in by_name.values()]
+    libraries = [(path, "llama_cpp/lib") for path in _llama_files().values()]
+    return libraries + [(str(path), ".") for path in (cuda.libraries(cuda.toolkit()) if has_cuda() else ())]
+
+
+def has_cuda() -> bool:
+    return any("ggml-cuda" in name for name in _llama_files())
+
+
+def _llama_files() -> dict[str, str]:
+    files = (file for package in distributions(name="llama_cpp_python") for file in package.files or ())
+    return {file.name: str(file.locate()) for file in files if _LIBRARY.search(file.name)}
+
+
+def without_encoder(entries: list[Entry], work: Path) -> list[Entry]:
+    name, stand_in = encoder_name(), str(work / STAND_IN)
+    return [
+        (place, stand_in if Path(place).name == name and kind != "SYMLINK" else source, kind)
+        for place, source, kind in entries
+    ]
 
 
 def wanted(entries: list[Entry]) -> list[Entry]:

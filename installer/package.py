@@ -9,7 +9,8 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from icons import draw_icons
+from encoder import compile_stand_in
+from freeze import freeze
 from pageloom.home import models_folder
 from pageloom.inference.files import store
 from pageloom.inference.files.catalogue import catalogue
@@ -38,6 +39,7 @@ def for_linux(work: Path, stem: Path) -> None:
     shutil.copytree(bundle, root / "opt/pageloom", symlinks=True)
     for source, target in (
         (HERE / "linux/pageloom.desktop", "applications/pageloom.desktop"),
+        (HERE / "linux/convert-in-dolphin.desktop", "kio/servicemenus/pageloom.desktop"),
         (work / "icons/pageloom.svg", "icons/hicolor/scalable/apps/pageloom.svg"),
         (work / "icons/pageloom.png", "icons/hicolor/512x512/apps/pageloom.png"),
         (bundle / "_internal/NOTICES.txt", "doc/pageloom/copyright"),
@@ -118,19 +120,8 @@ def main() -> None:
     options.dist.mkdir(exist_ok=True)
     if options.models:
         pack_models(options.dist / "pageloom-models")
-    draw_icons(work / "icons")
-    places = ("--workpath", work / "analysis", "--distpath", work / "frozen")
-    run(
-        sys.executable,
-        "-m",
-        "PyInstaller",
-        "--noconfirm",
-        "--log-level=WARN",
-        *places,
-        HERE / "pageloom.spec",
-        "--",
-        work,
-    )
+    compile_stand_in(work)
+    freeze(work)
     pack = {"Linux": for_linux, "Windows": for_windows, "Darwin": for_macos}[system]
     pack(
         work,

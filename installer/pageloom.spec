@@ -6,6 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, SPECPATH)
 import contents
+import cuda
 from notices import notices_for
 
 here, work = Path(SPECPATH), Path(sys.argv[1])
@@ -20,9 +21,10 @@ found = Analysis(
     # python-docx finds its templates by way of its own source folders, and our fingerprints hash the source.
     module_collection_mode={"docx": "pyz+py", "pageloom": "pyz+py"},
 )
-files = contents.wanted(found.binaries + found.datas)
+files = contents.without_encoder(contents.wanted(found.binaries + found.datas), work)
 notices = work / "NOTICES.txt"
-notices.write_text(notices_for(entry[1] for entry in files + found.pure), "utf-8")
+others = [cuda.licence(cuda.toolkit())] if contents.has_cuda() else []
+notices.write_text(notices_for((entry[1] for entry in files + found.pure + found.scripts), others), "utf-8")
 files.append((notices.name, str(notices), "DATA"))
 
 code = PYZ(found.pure)

@@ -1,4 +1,4 @@
-"""Has `pip install` refuse a system that our libraries have no build for, instead of trying to compile them."""
+"""Has `pip install` refuse a system for which our libraries have no build, rather than compile them."""
 
 import platform
 import sysconfig

@@ -22,7 +22,8 @@ class _Program(options.Commands):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):  # the program without a console has none
                 stream.reconfigure(encoding="utf-8" if IS_WINDOWS else None, errors="backslashreplace")
-        return super().main(*arguments, **settings | {"windows_expand_args": False})  # see arguments.py
+        settings["windows_expand_args"] = False  # see arguments.py
+        return super().main(*arguments, **settings)
 
 
 @click.group(

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.21)
+project(no_encoder C)
+add_library(no_encoder SHARED no_encoder.c)
+target_compile_definitions(no_encoder PRIVATE RELEASE=${RELEASE})
+set_target_properties(no_encoder PROPERTIES PREFIX "" SUFFIX .library NO_SONAME ON MACHO_COMPATIBILITY_VERSION ${RELEASE})
+install(FILES $<TARGET_FILE:no_encoder> DESTINATION .)
