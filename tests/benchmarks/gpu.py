@@ -1,13 +1,15 @@
-"""Pages a minute and peak memory on a CUDA GPU, with both models at full size and random weights.
+"""Pages a minute and peak memory on any GPU, with both models at full size and random weights.
 
     python tests/benchmarks/gpu.py SCRATCH_FOLDER PDF... [--cap GB]
 
-Needs the extras gguf (built for the GPU) and cuda, and 16 GB of disk. All of the card but `--cap` is taken up
-first. OvisOCR2 does all its arithmetic, but is made to write the built-in reading of each page, from a draft in
-which one token in twenty is wrong. Each step runs in a process of its own.
+Needs the extras gguf (built for CUDA, Vulkan or Metal) and cuda, and 16 GB of disk. The steps under transformers
+need CUDA. The yardstick gets the whole card; then all of it but `--cap` is taken up. The models do all their
+arithmetic, but are made to write the built-in result, from a draft in which one token in twenty is wrong. Each step
+runs in a process of its own.
 """
 
 import argparse
+import ctypes
 import json
 import multiprocessing
 import os
@@ -38,6 +40,8 @@ from pageloom.structure.popo.chunking import Budget
 
 SAMPLE_PAGES = 16  # spread over all, for each runtime by itself
 POPO_PROMPT, POPO_REPLY, POPO_REQUESTS = 1500, 100, 4  # tokens, tokens, count
+YARDSTICK_SECONDS = 60  # for a batch, after which its time is only known to be longer
+TARGET = 4  # times its pages a minute
 
 
 def requests_for(path):
@@ -75,14 +79,16 @@ def pages(scratch, most=None):
 
 def planned(scratch, name, runtime):
     plan = plan_local(inspect_folder(scratch / name), NEEDS[name], "cuda", runtime, Hardware()).usable[0]
-    assert plan.device == "GPU", f"{runtime} has no GPU with room for {name}"
+    assert plan.gpu, f"{runtime} has no GPU with room for {name}"
     return plan
 
 
 def replaying(folder):
     from replaying import Replay
 
-    return Replay(inspect_folder(folder).gguf, True, NEEDS["ovis"].context_size)
+    with (folder / "loads").open("a") as loads:
+        loads.write("+")
+    return Replay(inspect_folder(folder).gguf, True, NEEDS[folder.name].context_size)
 
 
 def timed(runtime, requests, batch_size):
@@ -109,11 +115,13 @@ def plain_transformers(scratch):
 
     runtime, requests = TransformersRuntime(scratch / "ovis", on_gpu=True), pages(scratch, SAMPLE_PAGES)
     runtime.model.generate(**runtime.inputs(requests[:1]), max_new_tokens=4)
-    start = time.perf_counter()
+    start, is_whole = time.perf_counter(), True
     for batch in (requests[first : first + 8] for first in range(0, len(requests), 8)):
         longest = max(request.max_tokens for request in batch)
-        runtime.model.generate(**runtime.inputs(batch), min_new_tokens=longest, max_new_tokens=longest)
-    return rate(requests, time.perf_counter() - start)
+        inputs, limits = runtime.inputs(batch), {"min_new_tokens": longest, "max_new_tokens": longest}
+        written = runtime.model.generate(**inputs, **limits, max_time=YARDSTICK_SECONDS)
+        is_whole &= written.shape[1] - inputs["input_ids"].shape[1] == longest
+    return rate(requests, time.perf_counter() - start) | {"finished": is_whole}
 
 
 def ovis_transformers(scratch):
@@ -134,42 +142,58 @@ def popo(scratch, runtime):
     return {"seconds_a_request": round(seconds / POPO_REQUESTS, 2), "batch": plan.batch_size}
 
 
-def end_to_end(scratch, files):
+def end_to_end(scratch, files, structure):
     """From nothing running to Markdown on disk, as `pageloom convert --reader ovis` does it."""
-    models = Models(reader="ovis", structure="rules", ocr_model=str(scratch / "ovis"), device="cuda")
+    models = Models("ovis", structure, "cuda", "llama", str(scratch / "ovis"), str(scratch / "popo"))
     with tempfile.TemporaryDirectory() as out:
         os.environ["PAGELOOM_HOME"], start = out, time.perf_counter()
         with Pool() as pool:
             pool.start(pool.size)
-            batch, model = Batch(pool, Conversion(models, ("md",))), pool.host.select(models).models["ovis"]
-            model._plans = [replace(model.plan, load=partial(replaying, scratch / "ovis"))]
+            batch, chosen = Batch(pool, Conversion(models, ("md",))), pool.host.select(models).models
+            for name, model in chosen.items():
+                (scratch / name / "loads").write_text("")
+                model._plans = [replace(model.plan, load=partial(replaying, scratch / name))]
             for path in files:
                 batch.add(Job.of(path, Path(out)))
             while batch.unfinished:
                 if ended := batch.wait(1):
                     assert ended[1].status.startswith("converted"), ended
             seconds, workers = time.perf_counter() - start, pool.size
-    return rate(pages(scratch), seconds) | {"batch": model.batch_size, "workers": workers}
+    return rate(pages(scratch), seconds) | {
+        "batch": {name: model.batch_size for name, model in chosen.items()},
+        "loads": {name: len((scratch / name / "loads").read_text()) for name in chosen},
+        "workers": workers,
+    }
+
+
+def free_bytes():
+    return Hardware().gpu("llama").free
 
 
 def report(title, step, *arguments):
     """With the most of the card that was in use meanwhile."""
-    import torch
-
-    free = least = torch.cuda.mem_get_info()[0]
+    free = least = free_bytes()
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         future = pool.submit(step, *arguments)
         while not wait([future], 0.02).done:
-            least = min(least, torch.cuda.mem_get_info()[0])
+            least = min(least, free_bytes())
     result = {"failed": repr(future.exception())[:300]} if future.exception() else future.result()
     print(title, json.dumps(result | {"peak_gb": round((free - least) / 1e9, 1)}), flush=True)
+    return result
 
 
 def take_up_all_but(gigabytes):
-    import torch
+    """Until this process ends. In pieces, since Vulkan limits the size of one."""
+    from pageloom.inference.runtimes.llama.library import _ggml, _ggml_base
 
-    spare = torch.cuda.mem_get_info()[0] - int(gigabytes * 1e9)
-    return torch.empty(max(spare, 0), dtype=torch.uint8, device="cuda")
+    pointer, piece = ctypes.c_void_p, 2**28
+    _ggml_base.ggml_backend_dev_buffer_type.restype = _ggml_base.ggml_backend_buft_alloc_buffer.restype = (
+        pointer
+    )
+    if card := _ggml.ggml_backend_dev_by_type(1):  # integrated graphics have no memory of their own to take
+        kind = pointer(_ggml_base.ggml_backend_dev_buffer_type(pointer(card)))
+        for _ in range(int(free_bytes() - gigabytes * 1e9) // piece + 1):
+            assert _ggml_base.ggml_backend_buft_alloc_buffer(kind, ctypes.c_size_t(piece))
 
 
 def steps(scratch, files):
@@ -177,7 +201,8 @@ def steps(scratch, files):
         "plain-transformers": (plain_transformers, scratch),
         "ovis-transformers": (ovis_transformers, scratch),
         "ovis-llama": (ovis_llama, scratch),
-        "end-to-end": (end_to_end, scratch, files),
+        "end-to-end": (end_to_end, scratch, files, "rules"),
+        "end-to-end-with-popo": (end_to_end, scratch, files, "popo"),
         "popo-transformers": (popo, scratch, "transformers"),
         "popo-llama": (popo, scratch, "llama"),
     }
@@ -190,10 +215,20 @@ if __name__ == "__main__":
     parser.add_argument("--cap", type=float, default=8, help="gigabytes of the card that are left free")
     parser.add_argument("--only", nargs="*", choices=steps(None, None), help="the steps to run")
     options = parser.parse_args()
+    if Hardware().gpu("llama") is None:
+        parser.error("this build of llama.cpp finds no GPU")
     options.scratch.mkdir(parents=True, exist_ok=True)
     if not (options.scratch / "requests").exists():
         prepare(options.scratch, options.files)
-    ballast = take_up_all_but(options.cap)
+    print(Hardware().gpu("llama").name, flush=True)
+    speeds = {}
     for title, step in steps(options.scratch, options.files).items():
+        if title != "plain-transformers":
+            take_up_all_but(options.cap)
         if options.only is None or title in options.only:
-            report(title, *step)
+            speeds[title] = report(title, *step).get("pages_a_minute")
+    if speeds.get("end-to-end") and speeds.get("plain-transformers"):
+        ratio = speeds["end-to-end"] / speeds["plain-transformers"]
+        print(
+            f"End to end is {ratio:.1f} times the yardstick, or more if that did not finish. The target is {TARGET}."
+        )
