@@ -44,14 +44,18 @@ def has_ended(process):
         return True
 
 
-def crash(process):
+def crash_working_child(parent):
     """As a wrong address in native code would. Returns what the system calls that."""
+    busiest = busiest_child(parent)
     if sys.platform != "win32":
-        process.send_signal(signal.SIGSEGV)
+        busiest.send_signal(signal.SIGSEGV)
         return "Segmentation fault"
     import _winapi
 
-    _winapi.TerminateProcess(_winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, process.pid), 0xC0000005)
+    for child in psutil.Process(parent).children():  # Wine does not tell which is busy
+        _winapi.TerminateProcess(
+            _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, child.pid), 0xC0000005
+        )
     return "status 0xC0000005"
 
 

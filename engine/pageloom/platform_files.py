@@ -34,6 +34,14 @@ def as_typed(path: str) -> Path:
     return Path(path.replace(_EXTENDED + "UNC", "\\", 1).removeprefix(_EXTENDED))
 
 
+def real_path(path: Path) -> Path:
+    """Without links, unless its drive cannot tell: those of Cryptomator and rclone, and RAM disks."""
+    try:
+        return Path(os.path.realpath(path))
+    except OSError:
+        return Path(os.path.abspath(path))  # noqa: PTH100 (which, unlike Path's, also drops "..")
+
+
 def usable_name(place: Path) -> Path:
     """Windows takes "nul.md" for a device, and drops a dot or space at the end of a folder's name."""
     if not IS_WINDOWS:

@@ -48,13 +48,15 @@ def test_each_bad_input_costs_one_line(run, out, letter, tmp_path):
     result = run(
         *(tmp_path / name for name in (*bad, "locked.pdf", "missing.pdf")), letter, "--password", "wrong"
     )
+    with pytest.raises(FileNotFoundError) as absence:  # in the system's words
+        (tmp_path / "missing.pdf").stat()
     assert result.exit_code == 1
     assert [line.removeprefix(f"{tmp_path}{os.sep}") for line in result.stderr.splitlines()] == [
         "empty.pdf: the file is empty",
         "cut.pdf: the PDF is truncated: its end is missing",
         "page.pdf: not a PDF, nor a whole PNG, JPEG, WebP, HEIC or TIFF image",
         "locked.pdf: wrong password",
-        "missing.pdf: cannot be opened: No such file or directory",
+        f"missing.pdf: cannot be opened: {absence.value.strerror}",
     ]
     assert [path.name for path in out.iterdir()] == ["letter.md"]
 

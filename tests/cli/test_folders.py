@@ -16,7 +16,7 @@ from pageloom.library.entries import Entries
 from pageloom.library.history import History
 from pageloom.library.loading import load
 from printing import endless, typeset
-from processes import busiest_child, crash, has_ended, not_on_windows, run, start, wait_for
+from processes import crash_working_child, has_ended, not_on_windows, run, start, wait_for
 
 
 def report(out):
@@ -76,7 +76,7 @@ def test_a_crash_costs_only_its_file(folder, tmp_path):
     endless().save(folder / "sub" / "b.pdf")
     with start("convert", folder, "-o", tmp_path / "out") as process:
         assert all(" -> " in process.stdout.readline() for _ in range(2))
-        cause = crash(busiest_child(process.pid))
+        cause = crash_working_child(process.pid)
         assert process.wait(120) == 1
     assert report(tmp_path / "out") == {
         "a.pdf": ("converted", ""),

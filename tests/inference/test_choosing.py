@@ -21,7 +21,7 @@ from pageloom.inference.runtime import BatchRuntime
 from pageloom.jobs.models import select
 from pageloom.jobs.request import Models
 from pageloom.messages import Code
-from processes import wait_for
+from processes import not_on_windows, wait_for
 
 GB = 10**9
 
@@ -114,6 +114,7 @@ def test_a_model_that_was_down_is_tried_again_after_a_rest(monkeypatch):
     assert answers(model, 1) == ["0"]
 
 
+@not_on_windows
 def test_interrupt_cancels_the_runtime():
     ended = SimpleQueue()
 

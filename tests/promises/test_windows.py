@@ -23,8 +23,8 @@ from pageloom.jobs.request import Request
 from pageloom.library.database import open_library
 from pageloom.platform_files import as_typed, extended, reachable
 from pageloom_resources import SAMPLE
-from printing import endless, typeset
-from processes import busiest_child, has_ended, run, start, wait_for
+from printing import typeset
+from processes import has_ended, run, wait_for
 from readings import run_job
 
 only_windows = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows, or Wine")
@@ -167,15 +167,27 @@ def test_a_forbidden_folder_is_tried_once(letter, tmp_path, monkeypatch):
         run_job(*plan([letter], out), Request())
 
 
-def test_a_worker_that_hangs_in_native_code_ends_with_its_parent(letter, tmp_path):
-    endless().save(tmp_path / "hangs.pdf")
-    with start("convert", letter, tmp_path / "hangs.pdf", "-o", tmp_path) as process:
-        process.stdout.readline()
-        worker = busiest_child(process.pid)
-        begun = worker.cpu_times().user
-        wait_for(lambda: worker.cpu_times().user > begun + 3)  # seconds, by which it is well into the page
-        children = psutil.Process(process.pid).children()
-    assert wait_for(lambda: all(map(has_ended, children)))
+def test_a_worker_that_hangs_in_native_code_ends_with_its_parent(tmp_path):
+    hang = "open('begun', 'w').close(); sum(range(10**15))"  # which lets no other thread run
+    script = f"from functools import partial; from pageloom.jobs.workers import Worker; Worker().call(partial(exec, {hang!r}))"
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path) as process:
+        try:
+            wait_for((tmp_path / "begun").exists)
+            children = psutil.Process(process.pid).children(recursive=True)
+        finally:
+            process.kill()
+    assert children and wait_for(lambda: all(map(has_ended, children)))
+
+
+def test_a_drive_that_cannot_resolve_paths_is_used_all_the_same(letter, tmp_path, monkeypatch):
+    def refuse(path, **options):
+        raise OSError(22, "The volume does not contain a recognized file system")
+
+    run_job(*plan([letter], tmp_path / "first"), Request())  # which imports what it needs
+    monkeypatch.setattr(os.path, "realpath", refuse)
+    with open_library() as db:
+        jobs = plan_drop(db, [letter], tmp_path / "out") + plan([tmp_path], tmp_path / "first")
+    assert [run_job(job, Request()).status for job in jobs] == [Status.CONVERTED, Status.SKIPPED]
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,7 @@ from pageloom.library.entry import Entry
 from pageloom.library.loading import bring_back, refresh_index
 from pageloom.library.search import find
 from pageloom.messages import Code
+from pageloom.platform_files import real_path
 
 
 def list_documents(only_outdated: bool) -> None:
@@ -117,7 +118,7 @@ def _named(every: Sequence[Entry], name: str) -> Entry:
     found = [entry for entry in every if str(entry.id) == name] or [
         entry
         for entry in every
-        if name == entry.path.name or Path(name).resolve() in (entry.path.resolve(), entry.result)
+        if name == entry.path.name or real_path(Path(name)) in (real_path(entry.path), entry.result)
     ]
     if not found:
         raise UsageError(Code.ENTRY_UNKNOWN(name=name))

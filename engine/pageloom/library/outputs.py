@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pageloom.document.model.tree import Origin
 from pageloom.messages import Code, Message
-from pageloom.platform_files import reachable
+from pageloom.platform_files import reachable, real_path
 
 if TYPE_CHECKING:  # the command line need not wait for it
     from sqlite_utils import Database
@@ -91,4 +91,4 @@ def content_hash(data: bytes) -> str:
 
 
 def path_hash(path: Path) -> str:
-    return content_hash(os.fsencode(os.path.normcase(path.parent.resolve() / path.name)))
+    return content_hash(os.fsencode(os.path.normcase(real_path(path.parent) / path.name)))

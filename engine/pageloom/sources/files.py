@@ -11,14 +11,14 @@ from pathlib import Path
 from pageloom import limits
 from pageloom.errors import InputError
 from pageloom.messages import Code
-from pageloom.platform_files import cause_of, reachable
+from pageloom.platform_files import cause_of, reachable, real_path
 
 SUFFIXES = frozenset({".pdf", ".png", ".jpg", ".jpeg", ".webp", ".heic", ".heif", ".tif", ".tiff"})
 
 
 def full_path(path: Path) -> Path:
     """The same however the file's folder was spelt."""
-    return Path(os.path.realpath(path.parent)) / path.name
+    return real_path(path.parent) / path.name
 
 
 def is_folder(path: Path) -> bool:

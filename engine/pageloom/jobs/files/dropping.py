@@ -14,7 +14,7 @@ from pageloom.jobs.files.naming import is_tagged
 from pageloom.library.entry import Entry
 from pageloom.library.outputs import claim_folder, was_written_at, was_written_with
 from pageloom.messages import Code
-from pageloom.platform_files import usable_name
+from pageloom.platform_files import real_path, usable_name
 from pageloom.sources.files import file_hash, full_path, is_folder
 
 
@@ -29,7 +29,7 @@ def plan_drop(db: Database, paths: Sequence[Path], destination: Path | None) -> 
 
 def _jobs_for(db: Database, path: Path, destination: Path | None) -> list[Job]:
     if is_folder(path):
-        folder = path.resolve()
+        folder = real_path(path)
         mirror = _mirror_of(db, folder, destination) if destination else folder
         return [
             replace(job, output=mirror.parent, place=mirror.name / job.place) for job in plan([folder], None)
@@ -56,7 +56,7 @@ def _mirror_of(db: Database, folder: Path, destination: Path) -> Path:
     name = folder.name or "_"
     names = chain([name, f"{name} ({folder.parent.name or 1})"], (f"{name} ({copy})" for copy in count(2)))
     mirrors = (destination / usable_name(Path(each)) for each in names)
-    return next(each for each in mirrors if each.resolve() == folder or claim_folder(db, each, folder))
+    return next(each for each in mirrors if real_path(each) == folder or claim_folder(db, each, folder))
 
 
 def _is_our_output(db: Database, job: Job) -> bool:

@@ -14,7 +14,7 @@ from pageloom.export.formats import FORMATS, PICTURE_FOLDER_SUFFIX, output_paths
 from pageloom.jobs.outcomes import REPORT_NAME, Outcome, Status
 from pageloom.library.entry import Entry
 from pageloom.messages import Code, Message
-from pageloom.platform_files import as_typed, reachable, usable_name
+from pageloom.platform_files import as_typed, reachable, real_path, usable_name
 from pageloom.sources.files import SUFFIXES, full_path, is_folder
 
 NO_INPUTS = Code.FOLDER_EMPTY()
@@ -79,7 +79,7 @@ def import_job(result: Path, original: Path | None, output: Path | None) -> Job:
 
 
 def check_folders(inputs: Sequence[Path], output: Path, formats: Sequence[str]) -> None:
-    if "pdf" in formats and any(path.resolve() == output.resolve() for path in inputs):
+    if "pdf" in formats and any(real_path(path) == real_path(output) for path in inputs):
         raise UsageError(Code.COPIES_AMONG_ORIGINALS())
 
 
@@ -115,14 +115,14 @@ def _in_folder(folder: Path, output: Path | None) -> list[Job]:
 
 
 def _walk(folder: Path, output: Path | None, errors: list[OSError]) -> Iterator[Job]:
-    among_outputs = output is not None and folder.resolve() == output.resolve()
+    among_outputs = output is not None and real_path(folder) == real_path(output)
     seen = set()
     for parent, folders, names in os.walk(reachable(folder), onerror=errors.append):
         here = folder / Path(parent).relative_to(reachable(folder))
-        seen.add(os.path.realpath(here))
+        seen.add(real_path(here))
         folders[:] = sorted(name for name in folders if not _holds_outputs(here / name, output))
         # A junction on Windows is no link to Python, and can make a loop as well.
-        links = [n for n in folders if Path(parent, n).is_symlink() or os.path.realpath(here / n) in seen]
+        links = [n for n in folders if Path(parent, n).is_symlink() or real_path(here / n) in seen]
         folders[:] = [name for name in folders if name not in links]
         for name in sorted(names + links):
             if not (among_outputs and name.endswith(_OUR_ENDINGS)):
@@ -147,4 +147,4 @@ def _holds_outputs(folder: Path, output: Path | None) -> bool:
         folder.with_name(stem or "_"), [n for n, each in FORMATS.items() if each.links_pictures]
     )
     has_owner = stem != folder.name and any(reachable(path).exists() for path in owners)
-    return has_owner or (output is not None and os.path.realpath(folder) == os.path.realpath(output))
+    return has_owner or (output is not None and real_path(folder) == real_path(output))

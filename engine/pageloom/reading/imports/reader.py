@@ -17,7 +17,7 @@ from pageloom.document.model.text import plain, squeeze
 from pageloom.document.model.tree import Origin
 from pageloom.errors import InputError
 from pageloom.messages import Code
-from pageloom.platform_files import reachable
+from pageloom.platform_files import reachable, real_path
 from pageloom.reading.builtin.blocks.pictures import crop, picture_file
 from pageloom.reading.imports import placing
 from pageloom.reading.imports.items import KINDS, ResultItem, ResultPage
@@ -151,7 +151,7 @@ class ImportReader:
         """A result may name any path, so only files in its own tool's folder are taken."""
         if view and item.box:
             return crop(view, box.scaled(view.bounds.width, view.bounds.height))
-        folder = self._path.resolve().parent
+        folder = real_path(self._path).parent
         allowed = folder.parent / "markdown" if self.result.tool == "dolphin" else folder
         try:
             path = (folder / (item.image or "")).resolve()
