@@ -84,6 +84,15 @@ class Code(Enum):
 
     HIDDEN_TEXT = "The file holds text here that does not show on the page. It was left out."
     DIGIT_REPLACED = "The PDF states another digit than it prints here; the printed one is used."
+    LETTER_REPLACED = "The PDF states another letter than it prints here; the printed one is used."
+    IMPORT_DIFFERS = "The imported result and the built-in reader differ here; the result's number is used."
+    HYPHEN_KEPT = (
+        "This word has a hyphen at the end of a line. It was kept; check that it belongs to the word."
+    )
+    HYPHENS_DROPPED = (
+        "These words have a hyphen at the end of a line, which was taken out. Check that none needs it."
+    )
+    VOWEL_POINTS = "This text has vowel marks, which are often lost or misread on a scan."
     STRUCK_ON_SCAN = "This seems to be struck through; check which characters are."
     ATTACHMENTS = "The PDF has attachments, which were not converted: {names}."
     FORM_DATA = "This form can be shown only by an XFA viewer. Its answers are listed without its layout."
@@ -110,6 +119,9 @@ class Code(Enum):
     NAMES_OUTSIDE_TABLE = "These seem to name the table's rows or columns, but were read apart from it."
     COLUMNS_SHIFT = "The columns of this part do not match those of the table that it was joined to."
     UNLIKE_RANK = "This is numbered and set like the heading “{heading}”, but has another rank."
+    RANK_UNSURE = (
+        "On this scan the sizes of the headings leave their levels unclear. Compare this with “{heading}”."
+    )
     WRONG_SUM = "The figures add up to {expected}, but the total is {printed}."
     WRONG_PRODUCT = "In this row, {first} times {second} is {expected}, but the amount is {printed}."
     WRONG_BALANCE = "The entries lead to a balance of {expected} here, but it is {printed}."

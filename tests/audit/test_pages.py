@@ -6,6 +6,7 @@ from dataclasses import replace
 import pymupdf
 import pytest
 
+from pageloom.audit.document import audit_document
 from pageloom.audit.page import audit_page
 from pageloom.document.model.reading import Kind
 from pageloom.document.model.text import Span
@@ -13,7 +14,7 @@ from pageloom.reading.builtin.reader import BuiltinReader
 from pageloom.sources.source import open_source
 from planting import outcomes
 from printing import PROSE, draw_table, photograph, png, read, scanned, write_lines
-from readings import converted
+from readings import converted, heading, paragraph, structured
 
 ROWS = [
     ["Item", "Crates", "Amount"],
@@ -141,3 +142,37 @@ def test_a_field_with_damaged_settings_costs_nothing(tmp_path):
 def test_nor_beside_a_table_without_rules(tmp_path):
     draw_table((pdf := pymupdf.open()).new_page(), ROWS, [72, 250, 350, 480], ruled=False)
     assert read(with_damaged_field(pdf), tmp_path).body[-1].text == "Wren Halloway"
+
+
+@pytest.mark.parametrize(
+    ("prose", "days", "expected"),
+    [
+        (PROSE, 30, []),
+        (PROSE, 80, [("IMPORT_DIFFERS", ("80", "30"))]),
+        (PROSE[:100], 30, [("WORDS_MISSING", ...), ("WORDS_MISSING", ...)]),
+    ],
+)
+def test_an_import_of_a_scan_is_held_against_our_own_reading(tmp_path, prose, days, expected):
+    scanned(order()).save(tmp_path / "scan.pdf")
+    terms = f"Payment is due within {days} days of delivery."
+    items = [
+        {"type": "text", "text": prose, "bbox": [118, 120, 876, 250], "page_idx": 0},
+        {"type": "table", "table_body": html_table(ROWS), "bbox": [118, 310, 810, 545], "page_idx": 0},
+        {"type": "text", "text": terms, "bbox": [118, 620, 500, 660], "page_idx": 0},
+    ]
+    (tmp_path / "scan_content_list.json").write_text(json.dumps(items))
+    found = converted(tmp_path / "scan.pdf", result=tmp_path / "scan_content_list.json").findings
+    assert [(f.message.code.name, f.readings if len(f.readings) > 1 else ...) for f in found] == expected
+
+
+@pytest.mark.parametrize(("sizes", "expected"), [((14, 14.6), []), ((13.4, 15.4), ["RANK_UNSURE"])])
+def test_scanned_headings_of_one_level_and_unlike_sizes_are_a_finding(sizes, expected):
+    tree = structured([heading("Delivery", 14), paragraph(), heading("Special terms", 14), paragraph()])
+    body = [
+        replace(
+            node, blocks=(replace(b, scanned_lines=((b.box, b.text),), style=replace(b.style, size=size)),)
+        )
+        for node, size in zip(tree.body, sizes, strict=True)
+        for b in node.blocks
+    ]
+    assert codes(audit_document(replace(tree, body=tuple(body)))) == expected

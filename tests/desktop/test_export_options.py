@@ -12,7 +12,7 @@ from pageloom_desktop.dialogs.folder import FolderDialog
 from pageloom_desktop.dialogs.report import ReportDialog
 from pageloom_desktop.dialogs.settings import SettingsDialog
 from pageloom_desktop.document.review.panel import AnswerButton
-from pageloom_desktop.services.preferences import Delivery, Preferences
+from pageloom_desktop.services.preferences import Delivery, DropChoice, Preferences
 from workbooks import doubts, print_statement, values_of
 
 
@@ -52,6 +52,22 @@ def test_the_setting_answers_for_every_document_at_once(person, tmp_path):
     person.press("Down")
     person.click(dialog.main_button)
     assert (doubts(person.document), person.entry("a.pdf").findings) == ([], 0)
+
+
+def test_the_setting_outdates_the_workbooks_that_it_bears_on(newcomer, tmp_path):
+    newcomer.window.workspace.preferences.drop = DropChoice(("xlsx",), None)
+    amounts = {"open.pdf": ["1,234", "2,345"], "plain.pdf": ["1.50", "2.25"]}
+    newcomer.drop(*(print_statement(tmp_path / name, 1, own) for name, own in amounts.items()))
+    newcomer.wait_for_batch()
+    SettingsDialog(newcomer.window, newcomer.window.workspace).open()
+    dialog = newcomer.dialog(SettingsDialog)
+    dialog.decimal_mark.setFocus()
+    newcomer.press("Down")
+    newcomer.click(dialog.main_button)
+    assert "Update" not in newcomer.links("plain.pdf")
+    newcomer.click_link("open.pdf", "Update")
+    newcomer.wait(lambda: "Update" not in newcomer.links("open.pdf") and newcomer.wait_for_state("open.pdf"))
+    assert [row[2] for row in values_of(openpyxl.load_workbook(tmp_path / "open.xlsx"))[1:]] == [1234, 2345]
 
 
 def test_the_options_are_set_by_keyboard_and_remembered(person, tmp_path):

@@ -5,8 +5,10 @@ import pytest
 
 import pageloom
 from pageloom.export.formats import Setting, render
+from pageloom.sources.signatures import is_signed
+from pageloom.sources.visibility.content import append_content, new_stream
 from pageloom_resources import GLYPHLESS_FONT, SAMPLE
-from printing import photograph, read, scanned, typeset, write_lines
+from printing import findings, photograph, png, read, scanned, typeset, write_lines
 
 LINES = [
     "The invoice for the garden tools",
@@ -90,3 +92,51 @@ def test_the_original_is_never_replaced_nor_mistaken(letter):
     typeset("<p>Another letter.</p>").save(letter)
     with pytest.raises(pageloom.InputError, match="has changed since it was read"):
         copy_of(document)
+
+
+def test_a_layer_that_is_switched_off_is_not_in_the_copy(tmp_path):
+    page = (pdf := printed())[0]
+    off, on = pdf.add_ocg("Draft", on=False), pdf.add_ocg("Stamp")
+    page.insert_text((72, 200), "Our margin is marmalade", oc=off)
+    page.insert_text((72, 220), "Approved", oc=on)
+    page.draw_rect((300, 20, 380, 60), fill=(1, 0, 0), oc=off)
+    page.insert_image((300, 180, 380, 240), stream=png(photograph(page, 20)), oc=off)
+    page.add_freetext_annot((20, 20, 200, 40), "Ask for quince").set_oc(off)
+    inline = "/OC /MC0 BDC q 50 0 0 50 9 9 cm BI /W 1 /H 1 /BPC 8 /CS /G ID A EI Q EMC"
+    append_content(page, inline)
+    seen = photograph(page)
+    copy = copy_of(read(pdf, tmp_path))
+    assert photograph(copy[0]) == seen
+    copy.set_layer(-1, on=[*copy.get_ocgs()], off=[])
+    copy = pymupdf.open(stream=copy.tobytes())
+    assert photograph(copy[0]) == seen
+    assert (copy[0].get_text().split("\n")[:-1], copy[0].get_images()) == ([*LINES, "Approved"], [])
+    assert not any("quince" in copy.xref_object(xref) for xref in range(1, copy.xref_length()))
+
+
+def test_a_font_of_an_unknown_encoding_costs_neither_the_page_nor_the_copy(tmp_path):
+    page = (pdf := printed())[0]
+    page.insert_text((72, 200), "合同", fontname="china-s")
+    page.insert_text((72, 230), "Hidden marmalade", color=(1, 1, 1))
+    pdf.xref_set_key(next(f[0] for f in page.get_fonts() if f[4] == "china-s"), "Encoding", "/Unknown-H")
+    document = read(pdf, tmp_path)
+    text = copy_of(document)[0].get_text()
+    assert (LINES[1] in text, "marmalade" in text, "unknown_characters" in findings(document)) == (
+        True,
+        False,
+        True,
+    )
+
+
+def test_the_picture_of_a_signature_stays_in_the_copy(tmp_path):
+    pdf = printed()
+    look = new_stream(pdf, b"0 0 1 rg 0 0 100 40 re f", "<</Type/XObject/Subtype/Form/BBox[0 0 100 40]>>")
+    pdf.update_object(
+        field := pdf.get_new_xref(),
+        f"<</Type/Annot/Subtype/Widget/FT/Sig/T(Signer)/F 4/Rect[100 20 200 60]/AP<</N {look} 0 R>>"
+        "/V<</Type/Sig/ByteRange[0 1 2 3]/Contents<c0ffee>>>>>",
+    )
+    pdf.xref_set_key(pdf[0].xref, "Annots", f"[{field} 0 R]")
+    pdf.xref_set_key(pdf.pdf_catalog(), "AcroForm", f"<</Fields[{field} 0 R]/SigFlags 3>>")
+    copy = copy_of(read(pdf, tmp_path))
+    assert (copy[0].get_pixmap().pixel(150, 220), is_signed(copy)) == ((0, 0, 255), False)

@@ -104,3 +104,17 @@ def test_garbled_layer_over_an_unknown_script_is_not_passed_on(tmp_path):
     remap(pdf, {f"{code:04x}": ord("bcdfghjklm"[code % 10]) for code in range(4, 1200)}, "<0000> <ffff>")
     document = read(pdf, tmp_path)
     assert (texts(document), set(findings(document))) == ([], {"text_layer_replaced", "unreadable_text"})
+
+
+@pytest.mark.parametrize(
+    ("text", "is_pointed"),
+    [
+        ("החוזה נחתם היום בין שני הצדדים. השוכר ישלם בכל חודש למר סֵפֶר ולחברת דָּבָר לפי התנאים שנקבעו.", True),
+        ("החוזה נחתם היום בין שני הצדדים. השוכר ישלם בכל חודש, למר ספר ולחברת דבר, לפי התנאים שנקבעו.", False),
+        ("تم توقيع العقد اليوم بين الطرفين. يدفع المستأجر إلى السيد مُحَمَّد حسب الشروط التي كُتِبَت في هذا العقد.", True),
+        ("تم توقيع العقد اليوم بين الطرفين. يدفع المستأجر الإيجار شهرياً إلى السيد محمد حسب الشروط في هذا العقد.", False),
+    ],
+)  # fmt: skip
+def test_vowel_marks_are_a_finding(tmp_path, text, is_pointed):
+    document = read(scanned(typeset(f"<p dir=rtl style='font-size: 13pt'>{text}</p>"), clip=TOP), tmp_path)
+    assert any(f.message.code.name == "VOWEL_POINTS" for f in document.findings) == is_pointed

@@ -178,3 +178,29 @@ def test_a_printed_hyphen_that_the_font_calls_soft_is_kept(tmp_path):
     write_lines(pdf.new_page(), ["Code CO-45 for 05/18-05/19 leaves -56.33 to pay"], font="helv")
     remap(pdf, {"2d": 0xAD}, "<00> <ff>")
     assert texts(read(pdf, tmp_path)) == ["Code CO-45 for 05/18-05/19 leaves -56.33 to pay"]
+
+
+def test_a_single_letter_that_the_font_misstates_is_taken_from_the_print(tmp_path):
+    line = "Pay the sum to Kovacs and Baker before the summer, at their office in Kelso."
+    write_lines((pdf := pymupdf.open()).new_page(), [line], font="helv")
+    remap(pdf, {"4b": ord("R")}, "<00> <ff>")
+    assert "Rovacs" in pymupdf.open(stream=pdf.tobytes())[0].get_text()
+    document = read(pdf, tmp_path)
+    assert (texts(document), findings(document)) == ([line], ["text_layer_replaced"])
+
+
+def test_small_capitals_and_ligatures_are_no_misstated_letters(tmp_path):
+    write_lines((pdf := pymupdf.open()).new_page(), ["The keys are kept with the porter of the GRAND hotel."])
+    remap(pdf, {f"{ord(letter):02x}": ord(letter.lower()) for letter in "RAND"}, "<00> <ff>")
+    assert findings(read(pdf, tmp_path)) == []
+    assert findings(read(typeset(f"<p>{PROSE} The office staff find the flat.</p>"), tmp_path)) == []
+
+
+def test_a_large_title_in_a_typewriter_font_is_a_heading(tmp_path):
+    page, titles = (pdf := pymupdf.open()).new_page(), ["Opening hours", "Payment terms"]
+    for top, title in zip((120, 250), titles, strict=True):
+        write_lines(page, [title], y=top, size=16, font="cour")
+        page.insert_textbox((72, top + 15, 520, top + 110), PROSE, fontname="tiro", fontsize=11)
+    write_lines(page, ["make install"], y=380, font="cour")
+    document = read(pdf, tmp_path)
+    assert (texts(document, "heading"), texts(document, "code")) == (titles, ["make install"])

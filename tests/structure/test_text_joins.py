@@ -76,6 +76,29 @@ def test_hyphen_at_a_break(tail, head, elsewhere, word):
     assert texts(document)[-1] == f"{TAIL} {word} work."
 
 
+def broken(first, second):
+    hyphen = Span("-", line_end_hyphen=True)
+    return paragraph([Span(f"Umowa zawarta przez {first}"), hyphen, Span(f"{second} oraz dostawce.")])
+
+
+def test_a_hyphen_that_no_word_list_can_judge_stays_and_is_a_finding():
+    document = structured([broken("polsko", "niemiecka")])
+    assert "polsko-niemiecka" in texts(document)[0]
+    assert [f.readings for f in document.findings] == [("polsko-niemiecka", "polskoniemiecka")]
+
+
+def test_where_such_a_document_breaks_many_words_they_close_up_and_are_listed_once():
+    words = [("zamo", "wienia"), ("przyj", "muje"), ("obec", "nosci"), ("wyko", "nawca")]
+    document = structured([broken(*word) for word in words])
+    assert all("".join(word) in " ".join(texts(document)) for word in words)
+    assert [f.readings for f in document.findings] == [tuple(map("-".join, words))]
+
+
+def test_a_script_that_breaks_no_words_keeps_its_hyphens():
+    document = structured([broken("서울", "부산")])
+    assert ("서울-부산" in texts(document)[0], document.findings) == (True, ())
+
+
 def test_german_compounds_close_up():
     spans = [Span("Der neue Hand"), Span("-", line_end_hyphen=True), Span("ball liegt im Garten.")]
     assert texts(structured([paragraph(spans)])) == ["Der neue Handball liegt im Garten."]

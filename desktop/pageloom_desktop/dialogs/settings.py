@@ -117,8 +117,7 @@ class SettingsDialog(Dialog):
         look = self.language.currentData(), self.theme.currentData()
         super().accept()
         if mark != preferences.options.decimal_mark:
-            preferences.store("decimal_mark", mark)
-            workspace.decimal_mark_changed.emit()
+            workspace.set_decimal_mark(mark)
         if models != preferences.models:
             preferences.models = models
             workspace.models_changed()

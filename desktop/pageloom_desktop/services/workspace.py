@@ -11,6 +11,7 @@ from pageloom.jobs.pool import Pool
 from pageloom.jobs.request import Setup
 from pageloom.jobs.workers import Deferred
 from pageloom.library.entries import Entries
+from pageloom.library.entry_outputs import outdate_workbooks
 from pageloom_desktop.services.background import Background, WorkerClient
 from pageloom_desktop.services.batches import Batches
 from pageloom_desktop.services.filing import Filing
@@ -65,6 +66,11 @@ class Workspace(QObject):
         self.renderer.send(
             self, Deferred("pageloom.jobs.rendering.warm_up"), lambda result: None, lambda error: None
         )
+
+    def set_decimal_mark(self, mark: str) -> None:
+        self.preferences.store("decimal_mark", mark)
+        self.filing.entries_changed(outdate_workbooks(self.db, mark))
+        self.decimal_mark_changed.emit()
 
     @property
     def has_models(self) -> bool:

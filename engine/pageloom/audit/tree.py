@@ -1,12 +1,14 @@
 """What only the whole tree shows: what was left out, joins, and the ranks of headings."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.geometry import union
+from pageloom.document.model.numbering import number_of
 from pageloom.document.model.reading import Block, Kind
 from pageloom.document.model.table import Table
 from pageloom.document.model.text import is_number, squeeze
@@ -15,6 +17,8 @@ from pageloom.messages import Code
 
 _LONG_NUMBER = re.compile(r"\d+(?:[.,]\d+)+|\d{5,}")
 _NUMBERED = re.compile(r"(\D{0,12}?)((?:\d{1,3}\.)*)(\d{1,3})(\.?)\s")
+_OTHER_SIZE = 1.12  # times: more than two estimates of one size differ by
+_LONGEST_QUOTE = 60  # characters
 
 
 def left_out_findings(document: Document) -> Iterator[Finding]:
@@ -70,7 +74,7 @@ def _column_kinds(table: Table) -> dict[int, bool]:
 
 def rank_findings(document: Document) -> Iterator[Finding]:
     for odd, like in unlike_ranks(document):
-        message = Code.UNLIKE_RANK(heading=like.text[:60])
+        message = Code.UNLIKE_RANK(heading=like.text[:_LONGEST_QUOTE])
         yield Finding(FindingKind.DOUBTFUL_STRUCTURE, message, odd.blocks[0].page, odd.id)
 
 
@@ -108,3 +112,22 @@ def unlike_ranks(document: Document) -> Iterator[tuple[Node, Node]]:
 
 def _stands_out(block: Block) -> bool:
     return bool(block.style and block.style.lines < 3 and (block.style.bold or block.style.underlined))
+
+
+def scanned_rank_findings(document: Document) -> Iterator[Finding]:
+    """A scan's sizes are estimates. Without numbers, two headings of one level should still be of one size.
+
+    The first doubt is enough to have the levels looked at.
+    """
+    latest: dict[tuple[int | None, int], tuple[Node, float]] = {}  # of each level in each document
+    for node in document.walk():
+        block = node.blocks[0]
+        if node.kind is not Kind.HEADING or not (block.style and block.scanned_lines) or number_of(node.text):
+            continue
+        place, size = (node.level, bisect(document.document_starts, block.page)), block.style.size
+        last, known = latest.get(place, (node, size))
+        if max(size, known) > _OTHER_SIZE * min(size, known):
+            message = Code.RANK_UNSURE(heading=last.text[:_LONGEST_QUOTE])
+            yield Finding(FindingKind.DOUBTFUL_STRUCTURE, message, block.page, node.id)
+            return
+        latest[place] = node, size

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from pageloom.export_options import USUAL_OPTIONS
 from pageloom.library.database import writing
 from pageloom.library.entry import Output, OutputState
 from pageloom.library.records.base import decode, encode
@@ -57,3 +58,20 @@ def record_output(db: Database, entry: int, output: Output, edition: str) -> Non
 def move_output(db: Database, entry: int, name: str, path: Path) -> None:
     query = "UPDATE entry_outputs SET target = ? WHERE entry = ? AND format = ?"
     db.execute(query, [os.fsencode(path), entry, name])
+
+
+def outdate_workbooks(db: Database, decimal_mark: str) -> list[int]:
+    """Those that have another answer for 1,234, or may lack one. Returns their entries."""
+    rows = db.execute(
+        "SELECT entry, options, findings FROM entry_outputs JOIN entries ON entry = id WHERE format = 'xlsx'"
+    )
+    entries = [
+        entry
+        for entry, options, findings in rows.fetchall()
+        if (mark := decode(options, ExportOptionsRecord).decimal_mark) != decimal_mark
+        and (findings or mark != USUAL_OPTIONS.decimal_mark)
+    ]
+    with writing(db):
+        for entry in entries:
+            db.execute("UPDATE entry_outputs SET edition = '' WHERE entry = ? AND format = 'xlsx'", [entry])
+    return entries

@@ -3,15 +3,22 @@
 import pymupdf
 from pymupdf import mupdf
 
+from pageloom.sources.visibility.annotations import annotations_of, flatten
+
 
 def is_signed(pdf: pymupdf.Document) -> bool:
     return any(pdf.xref_get_key(field, "V/ByteRange")[0] != "null" for field in _fields(pdf))
 
 
 def remove_signatures(pdf: pymupdf.Document) -> bool:
-    """A viewer would call them broken. Their pictures stay, with the field left unsigned."""
+    """A viewer would call them broken. Their pictures become part of the page."""
     if not is_signed(pdf):
         return False
+    for page in pdf:
+        for annotation in annotations_of(page):
+            value = annotation.pdf_annot_obj().pdf_dict_gets_inheritable("V")
+            if value.pdf_dict_gets("ByteRange").pdf_is_array():
+                flatten(page, annotation)
     for field in _fields(pdf):
         if pdf.xref_get_key(field, "V/ByteRange")[0] != "null":
             pdf.xref_set_key(field, "V", "null")

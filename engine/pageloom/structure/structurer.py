@@ -55,11 +55,13 @@ def build_structure(readings: Sequence[PageReading], source: Source, structurer:
     decided = structurer.decide(context, source)
     relabels |= {relabel.block: relabel for relabel in decided.relabels}
     context = replace(context, blocks=relabelled(context.blocks, decided.relabels))
+    word_breaks, doubts = find_word_breaks(context, decided)
     return replace(
         decided,
         relabels=tuple(relabels.values()),
         list_levels=tuple(nest_lists(context, decided.text_joins)),
         footnotes=tuple(link_footnotes(context)),
         document_starts=context.document_starts,
-        word_breaks=tuple(find_word_breaks(context, decided)),
+        word_breaks=tuple(word_breaks),
+        findings=(*decided.findings, *doubts),
     )

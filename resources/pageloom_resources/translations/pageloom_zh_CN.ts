@@ -564,6 +564,26 @@
         <translation>PDF 在此处记录的数字与印出的不同；已采用印出的数字。</translation>
     </message>
     <message>
+        <source>The PDF states another letter than it prints here; the printed one is used.</source>
+        <translation>此处 PDF 内含的字母与印出的不同；已采用印出的字母。</translation>
+    </message>
+    <message>
+        <source>The imported result and the built-in reader differ here; the result&apos;s number is used.</source>
+        <translation>导入的结果与内置识别器在此处不一致；已采用导入结果中的数字。</translation>
+    </message>
+    <message>
+        <source>This word has a hyphen at the end of a line. It was kept; check that it belongs to the word.</source>
+        <translation>此词在行末有连字符，已予保留；请核对它是否属于该词。</translation>
+    </message>
+    <message>
+        <source>These words have a hyphen at the end of a line, which was taken out. Check that none needs it.</source>
+        <translation>这些词在行末的连字符已被去掉。请核对是否有词需要保留连字符。</translation>
+    </message>
+    <message>
+        <source>This text has vowel marks, which are often lost or misread on a scan.</source>
+        <translation>这段文字带有元音符号，扫描件中的元音符号常被遗漏或误识。</translation>
+    </message>
+    <message>
         <source>This seems to be struck through; check which characters are.</source>
         <translation>此处似有删除线；请核对划掉了哪些字。</translation>
     </message>
@@ -658,6 +678,10 @@
     <message>
         <source>This is numbered and set like the heading “{heading}”, but has another rank.</source>
         <translation>此处的编号和字体与标题“{heading}”相同，但级别不同。</translation>
+    </message>
+    <message>
+        <source>On this scan the sizes of the headings leave their levels unclear. Compare this with “{heading}”.</source>
+        <translation>此扫描件中标题的字号不足以确定级别。请与“{heading}”比较。</translation>
     </message>
     <message>
         <source>The figures add up to {expected}, but the total is {printed}.</source>

@@ -24,6 +24,7 @@ from pageloom.sources.signatures import remove_signatures
 from pageloom.sources.source import Source, reopen
 from pageloom.sources.visibility.annotations import carry_out_redactions
 from pageloom.sources.visibility.cleaning import without_hidden_text
+from pageloom.sources.visibility.removal import remove_layers
 
 
 def render(document: Document, setting: Setting) -> bytes:
@@ -40,7 +41,9 @@ def render(document: Document, setting: Setting) -> bytes:
             blocks[block.page].append(block)
     was_signed = remove_signatures(pdf)
     layer, hidden = InvisibleText(pdf), list[str]()
+    has_layers, lost_layers = bool(pdf.get_ocgs()), False
     for page in document.pages:
+        lost_layers |= has_layers and remove_layers(pdf[page.number - 1])
         carry_out_redactions(pdf[page.number - 1])
         view = without_hidden_text(PageView.of(pdf[page.number - 1]), for_copy=True)
         hidden += view.hidden.words
@@ -49,7 +52,7 @@ def render(document: Document, setting: Setting) -> bytes:
     if was_signed:
         note = pdf[document.pages[0].number - 1].add_text_annot((12, 12), Code.SIGNATURE_GONE())
         pdf.xref_set_key(note.xref, "M", "null")  # so that the same tree gives the same file
-    if hidden:
+    if hidden or lost_layers:
         erase_mentions(pdf, hidden)
     bookmarks = list(_bookmarks(pdf, {page.number: page for page in document.pages}, document.body, 1))
     numbers = [page.number for page in document.pages]
@@ -59,7 +62,7 @@ def render(document: Document, setting: Setting) -> bytes:
         pdf.set_toc(
             [[depth, title, bisect(numbers, page), target] for depth, title, page, target in bookmarks]
         )
-    if hidden or len(numbers) < source.page_count:
+    if hidden or lost_layers or len(numbers) < source.page_count:
         drop_unused_forms(pdf)
     if setting.options.pdf_a:
         setting.notes.extend(make_archival(pdf, numbers, origin.sha256))

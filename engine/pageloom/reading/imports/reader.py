@@ -19,9 +19,11 @@ from pageloom.errors import InputError
 from pageloom.messages import Code
 from pageloom.platform_files import reachable, real_path
 from pageloom.reading.builtin.blocks.pictures import crop, picture_file
+from pageloom.reading.builtin.reader import BuiltinReader
 from pageloom.reading.imports import placing
 from pageloom.reading.imports.items import KINDS, ResultItem, ResultPage
 from pageloom.reading.imports.recognise import read_result
+from pageloom.reading.imports.second_reading import differences
 from pageloom.reading.imports.unseen import without_unseen_words
 from pageloom.reading.ovis.parse.dialect import Piece
 from pageloom.reading.reader import block_id, failed_page
@@ -81,7 +83,12 @@ class ImportReader:
                     blank if is_blank else failed_page(number, self.name, Code.PAGE_NOT_IN_RESULT(), blank)
                 )
             elif source.origin.has_pages:
-                yield self._reading(page, blank.page, self.extent_on(page, source, view), view)
+                reading = self._reading(page, blank.page, self.extent_on(page, source, view), view)
+                for own in BuiltinReader().read(source, [number] * bool(view.images)):
+                    reading = replace(
+                        reading, findings=(*reading.findings, *differences(reading.blocks, own))
+                    )
+                yield reading
             else:
                 yield self._reading(page, blank.page, page.extent or guessed, None)
 

@@ -21,10 +21,10 @@ def carry_out_redactions(page: pymupdf.Page) -> bool:
     if not any(kind == pymupdf.PDF_ANNOT_REDACT for _, kind, _ in page.annot_xrefs()):
         return False
     areas = [area for mark in page.annots([pymupdf.PDF_ANNOT_REDACT]) for area in _marked_areas(mark)]
-    for annotation in _annotations(page):
+    for annotation in annotations_of(page):
         is_mark = annotation.pdf_annot_type() == pymupdf.PDF_ANNOT_REDACT
         if not is_mark and any(area.intersects(_rect(page, annotation)) for area in areas):
-            _flatten(page, annotation)
+            flatten(page, annotation)
     page.apply_redactions(
         pymupdf.PDF_REDACT_IMAGE_PIXELS,
         pymupdf.PDF_REDACT_LINE_ART_REMOVE_IF_COVERED,
@@ -46,18 +46,18 @@ def _marked_areas(mark: pymupdf.Annot) -> list[pymupdf.Rect]:
 def flatten_holders(page: pymupdf.Page, glyphs: Glyphs, hidden: Mask) -> bool:
     """Those that hold hidden text become part of the page. What merely overflows a field does not count."""
     found = False
-    for annotation in _annotations(page):
+    for annotation in annotations_of(page):
         inside = glyphs.within(tuple(_rect(page, annotation)), 0.9)
         inside = inside[hidden[inside] & glyphs.is_alnum[inside]]
         if len(inside) and _own_glyphs(page, annotation, glyphs)[inside].any():
-            _flatten(page, annotation)
+            flatten(page, annotation)
             found = True
     return found
 
 
 def held_glyphs(page: pymupdf.Page, glyphs: Glyphs) -> Mask:
     """Those of annotations and fields."""
-    owned = (_own_glyphs(page, annotation, glyphs) for annotation in _annotations(page))
+    owned = (_own_glyphs(page, annotation, glyphs) for annotation in annotations_of(page))
     return reduce(np.logical_or, owned, np.zeros_like(glyphs.is_space))
 
 
@@ -76,7 +76,7 @@ def _own_glyphs(page: pymupdf.Page, annotation: Any, glyphs: Glyphs) -> Mask:  #
 
 def erase_quotes(page: pymupdf.Page, hidden: HiddenText) -> None:
     """Some programs copy the text that is marked into the mark's comment, and a link may spell it out."""
-    for annotation in _annotations(page):
+    for annotation in annotations_of(page):
         rect, entries = Box(*_rect(page, annotation)), annotation.pdf_annot_obj()
         said = squeeze(entries.pdf_dict_get_text_string(pymupdf.PDF_NAME("Contents")))
         under = [
@@ -92,7 +92,7 @@ def erase_quotes(page: pymupdf.Page, hidden: HiddenText) -> None:
             page.delete_link(link)
 
 
-def _annotations(page: pymupdf.Page) -> list[Any]:
+def annotations_of(page: pymupdf.Page) -> list[Any]:
     """Fields among them."""
     own, found = mupdf.pdf_page_from_fz_page(page.this), []
     for first, step in (
@@ -109,13 +109,19 @@ def _rect(page: pymupdf.Page, annotation: Any) -> pymupdf.Rect:  # noqa: ANN401
     return pymupdf.Rect(annotation.pdf_bound_annot()) * page.derotation_matrix
 
 
-def _flatten(page: pymupdf.Page, annotation: Any) -> None:  # noqa: ANN401
-    entries, look = annotation.pdf_annot_obj(), annotation.pdf_annot_ap()
+def flatten(page: pymupdf.Page, annotation: Any) -> None:  # noqa: ANN401
+    """Its look becomes part of the page."""
+    look = annotation.pdf_annot_ap()
     if look.pdf_is_stream() and not annotation.pdf_annot_flags() & pymupdf.PDF_ANNOT_IS_HIDDEN:
         place, form = annotation.pdf_annot_transform(), look.pdf_to_num()
         look.pdf_dict_put_name(pymupdf.PDF_NAME("Subtype"), "Form")
         drawing = name_form(page, resources_of(page), form)
         append_content(page, f"q {' '.join(f'{getattr(place, n):.5f}' for n in 'abcdef')} cm{drawing}Q")
+    erase_annotation(page, annotation)
+
+
+def erase_annotation(page: pymupdf.Page, annotation: Any) -> None:  # noqa: ANN401
+    entries = annotation.pdf_annot_obj()
     for holder in (entries, entries.pdf_dict_gets("Parent")):  # the form and the tags may still refer to it
         for key in ("V", "DV", "RV", "AP", "Contents", "RC") if holder.pdf_is_dict() else ():
             holder.pdf_dict_dels(key)

@@ -46,10 +46,11 @@ def operations(content: bytes) -> Iterator[Operation]:
         elif kind == "literal":
             position = _end_of_literal(content, position)
             operands.append(_ESCAPE.sub(_unescaped, content[token.end() : position - 1]))
-        elif kind == "operator":
+        elif kind == "operator" and token[kind] != b"BI":
             yield Operation(token[kind].decode(), operands, start, position)
             operands, start = [], position
-        elif token[0].startswith(b"ID"):  # the data of an inline image
+        elif token[0].startswith(b"ID"):  # the data of an inline image, which end it
+            yield Operation("BI", operands, start, position)
             operands, start = [], position
 
 
@@ -111,8 +112,17 @@ def to_pdf_space(page: pymupdf.Page) -> pymupdf.Matrix:
 
 
 def load_font(entries: mupdf.PdfObj) -> mupdf.PdfFontDesc:
+    """Raises for a damaged font, and for one whose encoding is unknown."""
     pdf = entries.pdf_get_bound_document()
-    loaded = mupdf.ll_pdf_load_font(pdf.m_internal, None, entries.m_internal)
+    return _owned(mupdf.ll_pdf_load_font(pdf.m_internal, None, entries.m_internal))
+
+
+def stand_in_font(entries: mupdf.PdfObj) -> mupdf.PdfFontDesc:
+    """What MuPDF prints with in place of a font that it cannot load. It has one byte to a character."""
+    return _owned(mupdf.ll_pdf_load_hail_mary_font(entries.pdf_get_bound_document().m_internal))
+
+
+def _owned(loaded: object) -> mupdf.PdfFontDesc:
     font = mupdf.PdfFontDesc(loaded)
     weakref.finalize(font, mupdf.ll_pdf_drop_font, loaded).atexit = False  # the wrapper never lets go of it
     return font

@@ -1,7 +1,8 @@
-"""Takes single glyphs out of a page. MuPDF's own filter does that too, but shifts the rest of the line."""
+"""Takes glyphs and layers out of a page. MuPDF's own filter does that too, but shifts the rest of a line."""
 
 import re
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from typing import Any
 import pymupdf
 from pymupdf import mupdf
 
+from pageloom.sources.visibility.annotations import annotations_of, erase_annotation
 from pageloom.sources.visibility.content import (
     Operand,
     Operation,
@@ -21,6 +23,7 @@ from pageloom.sources.visibility.content import (
     new_stream,
     operations,
     resources_of,
+    stand_in_font,
     to_pdf_space,
 )
 from pageloom.sources.visibility.glyphs import Glyphs, Mask
@@ -33,19 +36,39 @@ _ROUNDING = 0.06  # points by which two calculations of one origin may differ
 _DEEPEST_FORM = 30
 _MIXED_CODES = re.compile("RKSJ|EUC|B5|GBK|UHC")  # encodings in which an ASCII character is one byte
 _SETTINGS = {"Tc": "spacing", "Tw": "word_spacing", "Tz": "width", "TL": "leading", "Ts": "rise"}
+# What each becomes when it must paint nothing. A path still has to end, as it may clip.
+_PAINTING = dict.fromkeys(("S", "s", "f", "F", "f*", "B", "B*", "b", "b*"), " n ") | dict.fromkeys(
+    ("Do", "sh", "BI"), " "
+)
 
 
 def remove_glyphs(page: pymupdf.Page, glyphs: Glyphs, unwanted: Mask) -> None:
     """Each becomes a gap of its own width. Other pages keep the streams and forms that they share with it."""
-    state = _State(tuple(~to_pdf_space(page)))
-    if rewritten := _Rewriter(page, glyphs, unwanted).rewritten(contents_of(page), resources_of(page), state):
-        page.set_contents(new_stream(page.parent, rewritten))
+    _Rewriter(page, zip(glyphs.origins.tolist(), unwanted.tolist(), strict=True)).rewrite_page()
+
+
+def remove_layers(page: pymupdf.Page) -> bool:
+    """All that is in an optional layer which is switched off, since any viewer can switch it on."""
+    notes = [each for each in annotations_of(page) if _is_off(page, each.pdf_annot_obj().pdf_dict_gets("OC"))]
+    for note in notes:
+        erase_annotation(page, note)
+    return _Rewriter(page, (), drops_layers=True).rewrite_page() or bool(notes)
+
+
+def _is_off(page: pymupdf.Page, layer: mupdf.PdfObj) -> bool:
+    pdf = mupdf.pdf_specifics(page.parent.this)
+    return layer.pdf_is_dict() and bool(
+        mupdf.ll_pdf_is_ocg_hidden(pdf.m_internal, None, "View", layer.m_internal)
+    )
 
 
 class _Font:
     def __init__(self, entries: mupdf.PdfObj) -> None:
-        self._loaded = load_font(entries)
-        self._is_simple = entries.pdf_dict_gets("Subtype").pdf_to_name() != "Type0"
+        try:
+            self._loaded = load_font(entries)
+            self._is_simple = entries.pdf_dict_gets("Subtype").pdf_to_name() != "Type0"
+        except mupdf.FzErrorBase:
+            self._loaded, self._is_simple = stand_in_font(entries), True
         self._is_mixed = bool(_MIXED_CODES.search(entries.pdf_dict_gets("Encoding").pdf_to_name()))
         self.is_vertical = bool(self._loaded.m_internal.wmode)
         self.metrics = cache(self._metrics)
@@ -77,22 +100,33 @@ class _State:
 
 
 class _Rewriter:
-    def __init__(self, page: pymupdf.Page, glyphs: Glyphs, unwanted: Mask) -> None:
-        self._page, self._depth = page, 0
+    def __init__(
+        self, page: pymupdf.Page, glyphs: Iterable[tuple[list[float], bool]], drops_layers: bool = False
+    ) -> None:
+        """Each glyph is given as its origin, and whether it has to go."""
+        self._page, self._depth, self._drops_layers = page, 0, drops_layers
         self._pen: _Matrix = _IDENTITY
         self._line: _Matrix = _IDENTITY
         self._fonts: dict[int, _Font] = {}
         self._answers: dict[tuple[int, int], deque[bool]] = defaultdict(deque)  # in painting order
-        for (x, y), answer in zip(glyphs.origins.tolist(), unwanted.tolist(), strict=True):
+        for (x, y), answer in glyphs:
             self._answers[int(x // _GRID), int(y // _GRID)].append(answer)
+
+    def rewrite_page(self) -> bool:
+        page = self._page
+        content = self.rewritten(contents_of(page), resources_of(page), _State(tuple(~to_pdf_space(page))))
+        if content:
+            page.set_contents(new_stream(page.parent, content))
+        return bool(content)
 
     def rewritten(self, content: bytes, resources: mupdf.PdfObj, state: _State) -> bytes | None:
         """None if nothing has to go."""
         changes: dict[tuple[int, int], str] = {}
         saved: list[_State] = []
         marks: list[Operation] = []
+        off: list[bool] = []  # for each mark, whether it starts a layer that goes
         for operation in operations(content):
-            name, change = operation.name, None
+            name, change, is_off = operation.name, None, any(off)
             with suppress(IndexError, TypeError, ValueError):  # viewers pass over a malformed operation too
                 if name == "q":
                     saved.append(copy(state))
@@ -100,12 +134,16 @@ class _Rewriter:
                     state = saved.pop()
                 elif name in ("BMC", "BDC"):
                     marks.append(operation)
+                    off.append(self._starts_layer_that_goes(operation, resources))
                 elif name == "EMC":
                     marks.pop()
+                    off.pop()
+                elif is_off and name in _PAINTING:
+                    change = _PAINTING[name]
                 elif name == "Do":
                     change = self._form(str(operation.operands[-1]), resources, state)
                 elif name in ("Tj", "TJ", "'", '"'):
-                    change = self._shown(operation, state)
+                    change = self._shown(operation, state, is_off)
                 else:
                     self._follow(name, operation.operands, resources, state)
             if change:
@@ -117,6 +155,13 @@ class _Rewriter:
             parts += [content[done:start], change.encode()]
             done = end
         return b"".join([*parts, content[done:]]) if changes else None
+
+    def _starts_layer_that_goes(self, mark: Operation, resources: mupdf.PdfObj) -> bool:
+        if not (self._drops_layers and mark.operands[:1] == ["OC"]):
+            return False
+        return _is_off(
+            self._page, resources.pdf_dict_gets("Properties").pdf_dict_gets(str(mark.operands[-1]))
+        )
 
     def _follow(self, name: str, operands: list[Any], resources: mupdf.PdfObj, state: _State) -> None:
         if name == "cm":
@@ -135,7 +180,7 @@ class _Rewriter:
             state.leading = -y if name == "TD" else state.leading
             self._pen = self._line = _times((1, 0, 0, 1, x, y), self._line)
 
-    def _shown(self, operation: Operation, state: _State) -> str | None:
+    def _shown(self, operation: Operation, state: _State, is_off: bool) -> str | None:
         name, operands, lead = operation.name, operation.operands, ""
         if name == '"':
             state.word_spacing, state.spacing = map(float, operands[:2])
@@ -145,10 +190,12 @@ class _Rewriter:
             lead += "T* "
         if not (state.font and state.size):
             return None
-        parts, is_changed = self._parts(operands, state, state.font)
+        parts, is_changed = self._parts(operands, state, state.font, is_off)
         return f" {lead}[{' '.join(parts).replace('> <', '')}] TJ " if is_changed else None
 
-    def _parts(self, operands: list[Operand], state: _State, font: _Font) -> tuple[list[str], bool]:
+    def _parts(
+        self, operands: list[Operand], state: _State, font: _Font, is_off: bool
+    ) -> tuple[list[str], bool]:
         a, b, c, d, e, f = _times(self._pen, state.to_page)
         across, down = (0.0, 1.0) if font.is_vertical else (state.width / 100, 0.0)
         parts, moved, is_changed = [], 0.0, False
@@ -160,7 +207,7 @@ class _Rewriter:
                 advance, x, y = font.metrics(code)
                 x, y = moved * across + x * abs(state.size), moved * down + y * state.size + state.rise
                 step = advance * state.size + state.spacing + state.word_spacing * (code == b" ")
-                goes = self._is_unwanted(a * x + c * y + e, b * x + d * y + f)
+                goes = is_off or self._is_unwanted(a * x + c * y + e, b * x + d * y + f)
                 parts.append(f"{-1000 * step / state.size:f}" if goes else f"<{code.hex()}>")
                 moved, is_changed = moved + step, is_changed or goes
         self._pen = _times((1, 0, 0, 1, moved * across, moved * down), self._pen)
@@ -174,6 +221,8 @@ class _Rewriter:
 
     def _form(self, name: str, resources: mupdf.PdfObj, state: _State) -> str | None:
         form, pdf = resources.pdf_dict_gets("XObject").pdf_dict_gets(name), self._page.parent
+        if self._drops_layers and _is_off(self._page, form.pdf_dict_gets("OC")):
+            return " "
         if form.pdf_dict_gets("Subtype").pdf_to_name() != "Form" or self._depth > _DEEPEST_FORM:
             return None
         matrix = form.pdf_dict_gets("Matrix").pdf_to_matrix()

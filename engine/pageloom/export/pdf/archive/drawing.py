@@ -105,7 +105,7 @@ class Drawings:
         elif name == "Do":
             self._check_object(stream.resources.pdf_dict_gets("XObject").pdf_dict_gets(names[-1]), stream)
         elif name == "BI":
-            header = content[operation.end : content.find(b"ID", operation.end)]
+            header = content[operation.start : content.find(b"ID", operation.start)]
             require(not _UNFIT_INLINE.search(header))
             self._colors.has_device_cmyk |= b"CMYK" in header
         else:

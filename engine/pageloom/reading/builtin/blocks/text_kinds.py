@@ -23,7 +23,7 @@ _CONTENTS_ENTRY = re.compile(r"\S.*?(?:[.·…_‥]\s?){4,}\s*(?:\d{1,4}|[ivxlIV
 _NEARLY_ALL = 0.9  # of a text's characters
 _LONGEST_ENTRY, _LONGEST_MARK = 600, 4  # characters
 _LONGEST_CAPTION = 4  # lines, of one that is set like the text
-_SMALLER = 0.97  # of the text's size
+_SMALLER, _LARGER = 0.97, 1.1  # of the text's size
 _FOOT = 0.55  # of the page, from the top
 _ENDS_IN_PAGE = re.compile(r"\D{3}.*[\s.](?:\d{1,4}|[ivxl]{1,6})$")
 
@@ -70,8 +70,9 @@ def classify(likely: Kind, rows: Sequence[Line], spans: Spans, box: Box, page: P
         return likely, footnote_mark(spans)
     if low and spans[0].superscript and (mark := footnote_mark(spans)):
         return Kind.FOOTNOTE, mark
-    heads_entry = likely is Kind.HEADING and len(rows) == 1 and share(rows[0].words, "bold") > _NEARLY_ALL
-    if not page.typewritten and is_code(rows) and not marker and not heads_entry:
+    stands_out = size > _LARGER * page.body_size or share(words_of(rows), "bold") > _NEARLY_ALL
+    is_title = likely is Kind.HEADING and len(rows) == 1 and stands_out
+    if not page.typewritten and is_code(rows) and not marker and not is_title:
         return Kind.CODE, ""
     ends_a_sentence = not marker and text[0].islower() and text[-1] == "."
     if likely is Kind.HEADING and not (marker and marker in BULLETS) and not ends_a_sentence:

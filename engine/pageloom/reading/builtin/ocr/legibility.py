@@ -13,6 +13,7 @@ from pageloom.messages import Code
 from pageloom.reading.builtin.lines import Word
 from pageloom.reading.builtin.ocr.conventions import even_out_cedillas, even_out_marks, weigh_by_page
 from pageloom.reading.builtin.ocr.line import OcrLine
+from pageloom.reading.builtin.ocr.vowel_points import is_pointed
 
 
 def is_legible(line: OcrLine) -> bool:
@@ -35,6 +36,9 @@ def sift(lines: Sequence[OcrLine]) -> tuple[list[Word], list[Box]]:
             unread.append(line.box)
         elif line.confidence > 0.5:  # a lone digit or sign, which its low confidence will flag
             words += line.words
+    pointed = (line.words[0] for line in lines if line.words and is_legible(line) and is_pointed(line))
+    for word in pointed:
+        word.finding = word.finding or Finding(FindingKind.LOW_CONFIDENCE, Code.VOWEL_POINTS())
     even_out_marks(words)
     even_out_cedillas(words)
     weigh_by_page(words)

@@ -214,7 +214,8 @@ def _size(span: dict[str, Any]) -> float:
 def _put_right(glyph: Glyph, printed: str) -> None:
     """Another glyph may have the same origin as one of no width."""
     if printed != " ":
-        glyph.text, glyph.finding = printed, Finding(FindingKind.TEXT_LAYER_REPLACED, Code.DIGIT_REPLACED())
+        message = Code.DIGIT_REPLACED() if printed.isdigit() else Code.LETTER_REPLACED()
+        glyph.text, glyph.finding = printed, Finding(FindingKind.TEXT_LAYER_REPLACED, message)
     elif glyph.text == UNKNOWN:
         glyph.text = printed
 
