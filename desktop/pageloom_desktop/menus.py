@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from pageloom.document.model.tree import printable
 from pageloom.home import home_folder
+from pageloom_desktop.dialogs.help import HelpDialog
 from pageloom_desktop.dialogs.settings import SettingsDialog
 from pageloom_desktop.document.screen import DocumentScreen
 from pageloom_desktop.library.adding import Adding
 from pageloom_desktop.library.screen import LibraryScreen
+from pageloom_desktop.services.language import language_for
 from pageloom_desktop.services.workspace import Workspace
 from pageloom_desktop.widgets.building import action, fill_menu
 from pageloom_desktop.widgets.plain import message_box
@@ -44,6 +46,9 @@ class Menus(QObject):
             QKeySequence.StandardKey,
         )
         self._document_screen: DocumentScreen | None = None
+        self._help: HelpDialog | None = None
+        self._language = language_for(workspace.preferences.language)
+        library.welcome.help_wanted.connect(self.show_help)
         self.settings = action(
             window,
             self.tr("&Settings…"),
@@ -87,7 +92,8 @@ class Menus(QObject):
         fill_menu(
             help_menu,
             [
-                action(window, self.tr("&Keys"), self._show_keys, keys.HelpContents),
+                action(window, self.tr("&Getting Started"), self.show_help, keys.HelpContents, "F1"),
+                action(window, self.tr("&Keys"), self._show_keys),
                 adding.sample,
                 None,
                 about,
@@ -144,6 +150,12 @@ class Menus(QObject):
         if panes:
             panes[(index + step) % len(panes)].setFocus()
 
+    def show_help(self) -> None:
+        self._help = self._help or HelpDialog(self._window, self._language)
+        self._help.show()
+        self._help.raise_()
+        self._help.activateWindow()
+
     def _show_keys(self) -> None:
         lines = (
             self.tr("Anywhere: F6 goes to the next pane. The menus show the other keys."),
@@ -157,7 +169,7 @@ class Menus(QObject):
                 "Shift and an arrow moves it, Insert adds one and Delete removes it."
             ),
             self.tr(
-                "Review: 1 or 2 accepts a reading, E edits, T takes the tool that mends it, N and P step. "
+                "Review: 1 or 2 accepts a reading, E edits, T opens the tool that repairs it, N and P step. "
                 "C shows what was checked and is right."
             ),
         )

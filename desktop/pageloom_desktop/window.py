@@ -194,7 +194,7 @@ class MainWindow(QMainWindow):
         listed = [o for o in intake.passed_over if o.reason != Code.SKIPPED_OUTPUT() or not intake.entries]
         why = self.tr("Show Why"), lambda: ReportDialog(self, listed).open()
         if intake.entries and listed and all(outcome.status is Status.SKIPPED for outcome in listed):
-            self.banner.tell(self.tr("%n other file(s) passed over.", "", len(listed)), *why)
+            self.banner.tell(self.tr("%n other file(s) skipped.", "", len(listed)), *why)
         elif listed:
             self.banner.warn(self.tr("%n file(s) or folder(s) could not be added.", "", len(listed)), *why)
 

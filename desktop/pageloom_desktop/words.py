@@ -27,8 +27,8 @@ _KINDS = {
     Kind.ASIDE: QT_TRANSLATE_NOOP("Words", "Side note"),
     Kind.COMMENT: QT_TRANSLATE_NOOP("Words", "Comment"),
     Kind.UNREAD: QT_TRANSLATE_NOOP("Words", "Could not be read"),
-    Kind.HEADER: QT_TRANSLATE_NOOP("Words", "Running header"),
-    Kind.FOOTER: QT_TRANSLATE_NOOP("Words", "Running footer"),
+    Kind.HEADER: QT_TRANSLATE_NOOP("Words", "Page header"),
+    Kind.FOOTER: QT_TRANSLATE_NOOP("Words", "Page footer"),
     Kind.PAGE_NUMBER: QT_TRANSLATE_NOOP("Words", "Page number"),
     Kind.LINE_NUMBERS: QT_TRANSLATE_NOOP("Words", "Line numbers"),
     Kind.WATERMARK: QT_TRANSLATE_NOOP("Words", "Watermark"),
@@ -68,7 +68,7 @@ _STATUSES = {
     Status.FAILED: QT_TRANSLATE_NOOP("Words", "Failed"),
 }
 _FORMATS = {
-    "docx": QT_TRANSLATE_NOOP("Words", "Word, with heading styles and footnotes"),
+    "docx": QT_TRANSLATE_NOOP("Words", "Word, to edit"),
     "xlsx": QT_TRANSLATE_NOOP("Words", "Excel, with a sheet for each table"),
     "pdf": QT_TRANSLATE_NOOP("Words", "Searchable PDF, with bookmarks"),
     "html": QT_TRANSLATE_NOOP("Words", "Web page, in one file"),

@@ -83,8 +83,8 @@ class Code(Enum):
     EDIT_NOT_APPLIED = "A correction of yours has no place in this reading of the page, and was not applied."
 
     HIDDEN_TEXT = "The file holds text here that does not show on the page. It was left out."
-    DIGIT_REPLACED = "The PDF states another digit than it prints here; the printed one is used."
-    LETTER_REPLACED = "The PDF states another letter than it prints here; the printed one is used."
+    DIGIT_REPLACED = "The text stored in the PDF has a different digit here; the printed one is used."
+    LETTER_REPLACED = "The text stored in the PDF has a different letter here; the printed one is used."
     IMPORT_DIFFERS = "The imported result and the built-in reader differ here; the result's number is used."
     HYPHEN_KEPT = (
         "This word has a hyphen at the end of a line. It was kept; check that it belongs to the word."
@@ -101,14 +101,14 @@ class Code(Enum):
     WORDS_MISSING = "These words are printed here, but are not in the result."
     WORDS_ADDED = "These words are in the result more often than they are printed."
     PRINT_UNREAD = "Something that looks like text is printed here, but nothing was read from it."
-    MARGIN_LEFT_OUT = "This was left out as a running line, but its numbers stand nowhere else in the result."
+    MARGIN_LEFT_OUT = "This was left out as a page header or footer, but its numbers appear nowhere else."
     ROW_LEFT_OUT = "The first row here was left out as a repeated header, but it differs from the header."
     CROSSES_GUTTER = "Text that is printed side by side was read across. Check what belongs together."
     ALIGNED_FIGURES = "These figures are printed in a column, but were not read as a table."
     TABLE_UNSURE = "It is unclear where some rows or columns of this table begin and end."
     PAIRS_UNSURE = "It is unclear which value goes with which label here."
-    RULED_LIKE_TABLE = "This is ruled like a table, but was not read as one."
-    HEADINGS_IN_A_ROW = "These headings stand side by side. Check that what is under each stays with it."
+    RULED_LIKE_TABLE = "This has lines like a table, but was not read as one."
+    HEADINGS_IN_A_ROW = "These headings are side by side. Check that what is under each stays with it."
     FIGURE_OF_TEXT = "This was kept as a figure, but it is mostly text, perhaps a table or a form."
     EMPTY_COLUMNS = "This table has columns with nothing in them. It may be several tables, or a form."
     PAGE_UNCHECKED = "This page could not be checked against its print: {cause}."
@@ -118,7 +118,7 @@ class Code(Enum):
     ROW_IS_REST = "This row seems to be the rest of the row above it."
     NAMES_OUTSIDE_TABLE = "These seem to name the table's rows or columns, but were read apart from it."
     COLUMNS_SHIFT = "The columns of this part do not match those of the table that it was joined to."
-    UNLIKE_RANK = "This is numbered and set like the heading “{heading}”, but has another rank."
+    UNLIKE_RANK = "This is numbered and styled like the heading “{heading}”, but has another level."
     RANK_UNSURE = (
         "On this scan the sizes of the headings leave their levels unclear. Compare this with “{heading}”."
     )

@@ -12,6 +12,7 @@ STAMP_FONT = Path(__file__).with_name("fonts") / "DejaVuSans-digits.ttf"
 GLYPHLESS_FONT = Path(__file__).with_name("fonts") / "glyphless.ttf"
 SRGB_PROFILE = Path(__file__).with_name("colors") / "srgb.icc"
 CMYK_PROFILE = Path(__file__).with_name("colors") / "cmyk.icc"
+HELP = Path(__file__).with_name("help")
 ICONS = Path(__file__).with_name("icons")
 TRANSLATIONS = Path(__file__).with_name("translations")
 MODEL_CHECK = Path(__file__).with_name("model_check")

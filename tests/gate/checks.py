@@ -42,7 +42,10 @@ class Exports:
             element.tail = " " + (element.tail or "")
         self._text = _shown(self._page)
         self._letters = squeeze(self._text)
-        self.findings = json.loads(self._files["json"].read_bytes())["findings"]
+
+    @cached_property
+    def findings(self):
+        return json.loads(self._files["json"].read_bytes())["findings"]
 
     def failures(self, truth):
         return [

@@ -15,7 +15,9 @@ def ask_about_clashes(
     parent: QWidget, reasons: Sequence[Message], answered: Callable[[Clash | None], object]
 ) -> None:
     """None stands for skipping them."""
-    question = QCoreApplication.translate("Clashes", "Some files are in the way. Keep both, or replace them?")
+    question = QCoreApplication.translate(
+        "Clashes", "Some of these files exist already. Keep both, or replace them?"
+    )
     box = message_box(
         parent, f"{question}\n\n{listing(list(map(sentence, reasons)))}", QMessageBox.Icon.Question
     )

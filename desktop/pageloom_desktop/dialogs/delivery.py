@@ -82,7 +82,7 @@ class DeliveryForm(FormatsForm):
 class DropFormatsDialog(Dialog):
     def __init__(self, parent: QWidget, last: DropChoice, chosen: Callable[[DropChoice], object]) -> None:
         super().__init__(parent)
-        self.entitle(self.tr("What a Drop Writes"), self.tr("Save"))
+        self.entitle(self.tr("Formats for Dropped Files"), self.tr("Save"))
         self.form = form = FormatsForm(last)
         self.fill(form)
         self.accepted.connect(lambda: chosen(replace(last, formats=form.formats, options=form.options)))

@@ -45,7 +45,7 @@ class ExportDialog(Dialog):
         self._exporting: Exporting | None = None
         self.form = DeliveryForm(workspace.preferences.delivery())
         self.one_workbook = configured(
-            QCheckBox(self.tr("Gather the tables of all in one workbook")),
+            QCheckBox(self.tr("Gather all the tables in one workbook")),
             checked=bool(workspace.preferences.text(_ONE_WORKBOOK)),
         )
         self.form.add_option("xlsx", self.one_workbook)

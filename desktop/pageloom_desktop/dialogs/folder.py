@@ -23,7 +23,7 @@ class FolderDialog(Dialog):
         self.entitle(self.tr("Convert a Folder"), self.tr("Start"))
         self._preferences, self._start = preferences, start
         self.source = pickers.PathField(
-            self.tr("Folder to convert"), pickers.folder, hint=self.tr("Its subfolders are mirrored")
+            self.tr("Folder to convert"), pickers.folder, hint=self.tr("Its subfolders are converted too")
         )
         self.form = DeliveryForm(preferences.delivery())
         self.watches = QCheckBox(self.tr("Keep watching it for new files while Pageloom is open"))

@@ -28,7 +28,7 @@ class SettingsDialog(Dialog):
         self.entitle(self.tr("Settings"), self.tr("Save"))
         self._workspace, preferences, models = workspace, workspace.preferences, workspace.preferences.models
         self._form = QFormLayout(horizontalSpacing=16, verticalSpacing=7)
-        system, best = self.tr("As the system"), self.tr("The model if it is installed")
+        system, best = self.tr("Same as the system"), self.tr("The model if it is installed")
         self._section(self.tr("Appearance"))
         self.language = self._choice(
             self.tr("Language"), {"system": system} | LANGUAGES, preferences.language

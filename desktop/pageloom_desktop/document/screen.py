@@ -258,7 +258,12 @@ class DocumentScreen(QWidget):
             )
         elif entry.queue.state is not State.DONE and entry.will_change:
             self.state.warn(
-                (pages + " " + self.tr("Levels and joins follow after the last page.")).strip(), role="notice"
+                (
+                    pages
+                    + " "
+                    + self.tr("Heading levels and page breaks are worked out after the last page.")
+                ).strip(),
+                role="notice",
             )
         elif self.session.assembled.misfits:
             text = self.tr(

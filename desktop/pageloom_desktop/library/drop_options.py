@@ -73,7 +73,7 @@ class DropOptions(QWidget):
 
     def _refresh(self) -> None:
         choice = self._choice
-        self._title.setText(self.tr("A drop writes") if choice.formats else self.tr("A drop writes nothing"))
+        self._title.setText(self.tr("Convert to") if choice.formats else self.tr("No files are saved"))
         for name, box in self.boxes.items():
             box.setChecked(name in choice.formats)
         others = ", ".join(short_name(name) for name in choice.formats if name not in self.boxes)

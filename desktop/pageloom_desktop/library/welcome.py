@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -15,6 +15,8 @@ from pageloom_desktop.widgets.plain import label
 
 
 class Welcome(QWidget):
+    help_wanted = Signal()
+
     def __init__(
         self,
         workspace: Workspace,
@@ -39,6 +41,7 @@ class Welcome(QWidget):
             button(self.tr("Choose Files…"), add_files.trigger, primary=True),
             button(self.tr("Choose a Folder…"), add_folder.trigger),
             self.sample_button,
+            button(self.tr("Getting Started"), self.help_wanted.emit),
         )
         target = frame(
             column(

@@ -161,10 +161,10 @@
         </translation>
     </message>
     <message numerus="yes">
-        <source>%n other file(s) passed over.</source>
+        <source>%n other file(s) skipped.</source>
         <translation>
-            <numerusform>%n other file passed over.</numerusform>
-            <numerusform>%n other files passed over.</numerusform>
+            <numerusform>%n other file skipped.</numerusform>
+            <numerusform>%n other files skipped.</numerusform>
         </translation>
     </message>
     <message numerus="yes">

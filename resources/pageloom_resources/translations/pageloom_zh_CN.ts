@@ -221,7 +221,7 @@
 <context>
     <name>Clashes</name>
     <message>
-        <source>Some files are in the way. Keep both, or replace them?</source>
+        <source>Some of these files exist already. Keep both, or replace them?</source>
         <translation>目标位置已有同名文件。保留两者，还是替换？</translation>
     </message>
     <message>
@@ -429,7 +429,7 @@
         <translation>继续</translation>
     </message>
     <message>
-        <source>Levels and joins follow after the last page.</source>
+        <source>Heading levels and page breaks are worked out after the last page.</source>
         <translation>识别完最后一页后才会确定级别与合并。</translation>
     </message>
     <message numerus="yes">
@@ -454,7 +454,7 @@
 <context>
     <name>DropFormatsDialog</name>
     <message>
-        <source>What a Drop Writes</source>
+        <source>Formats for Dropped Files</source>
         <translation>拖入后生成的文件</translation>
     </message>
     <message>
@@ -473,12 +473,12 @@
         <translation>文件的保存位置</translation>
     </message>
     <message>
-        <source>A drop writes</source>
-        <translation>拖入后生成</translation>
+        <source>Convert to</source>
+        <translation>转换为</translation>
     </message>
     <message>
-        <source>A drop writes nothing</source>
-        <translation>拖入后不生成文件</translation>
+        <source>No files are saved</source>
+        <translation>不生成文件</translation>
     </message>
     <message>
         <source>More…</source>
@@ -560,11 +560,11 @@
         <translation>此处有页面上看不到的文字，已略去。</translation>
     </message>
     <message>
-        <source>The PDF states another digit than it prints here; the printed one is used.</source>
+        <source>The text stored in the PDF has a different digit here; the printed one is used.</source>
         <translation>PDF 在此处记录的数字与印出的不同；已采用印出的数字。</translation>
     </message>
     <message>
-        <source>The PDF states another letter than it prints here; the printed one is used.</source>
+        <source>The text stored in the PDF has a different letter here; the printed one is used.</source>
         <translation>此处 PDF 内含的字母与印出的不同；已采用印出的字母。</translation>
     </message>
     <message>
@@ -608,7 +608,7 @@
         <translation>此处印有像是文字的内容，但未能识别出任何文字。</translation>
     </message>
     <message>
-        <source>This was left out as a running line, but its numbers stand nowhere else in the result.</source>
+        <source>This was left out as a page header or footer, but its numbers appear nowhere else.</source>
         <translation>此行被当作页眉页脚略去，但其中的数字在结果的其他地方都没有出现。</translation>
     </message>
     <message>
@@ -632,11 +632,11 @@
         <translation>无法确定此处各个值对应哪个标签。</translation>
     </message>
     <message>
-        <source>This is ruled like a table, but was not read as one.</source>
+        <source>This has lines like a table, but was not read as one.</source>
         <translation>此处的线条像是表格，但未被识别为表格。</translation>
     </message>
     <message>
-        <source>These headings stand side by side. Check that what is under each stays with it.</source>
+        <source>These headings are side by side. Check that what is under each stays with it.</source>
         <translation>这些标题并排排列。请核对各标题下的内容是否跟对了标题。</translation>
     </message>
     <message>
@@ -676,7 +676,7 @@
         <translation>这一部分的列与它所接续的表格不一致。</translation>
     </message>
     <message>
-        <source>This is numbered and set like the heading “{heading}”, but has another rank.</source>
+        <source>This is numbered and styled like the heading “{heading}”, but has another level.</source>
         <translation>此处的编号和字体与标题“{heading}”相同，但级别不同。</translation>
     </message>
     <message>
@@ -1571,7 +1571,7 @@
         <translation>导出</translation>
     </message>
     <message>
-        <source>Gather the tables of all in one workbook</source>
+        <source>Gather all the tables in one workbook</source>
         <translation>将所有文档的表格汇总到一个工作簿</translation>
     </message>
     <message>
@@ -1743,8 +1743,8 @@
         <translation>要转换的文件夹</translation>
     </message>
     <message>
-        <source>Its subfolders are mirrored</source>
-        <translation>子文件夹结构保持不变</translation>
+        <source>Its subfolders are converted too</source>
+        <translation>子文件夹也会一并转换</translation>
     </message>
     <message>
         <source>Keep watching it for new files while Pageloom is open</source>
@@ -1805,6 +1805,17 @@
     <message>
         <source>Tab and Shift+Tab change the level. F6 leaves the tree.</source>
         <translation>按 Tab 和 Shift+Tab 更改级别，按 F6 离开标题树。</translation>
+    </message>
+</context>
+<context>
+    <name>HelpDialog</name>
+    <message>
+        <source>Getting Started</source>
+        <translation>入门指南</translation>
+    </message>
+    <message>
+        <source>Contents</source>
+        <translation>目录</translation>
     </message>
 </context>
 <context>
@@ -1902,7 +1913,7 @@
         <translation>移动章节</translation>
     </message>
     <message>
-        <source>Caption linked anew</source>
+        <source>Caption relinked</source>
         <translation>重新关联题注</translation>
     </message>
     <message>
@@ -1977,7 +1988,7 @@
         <translation>重复的行数</translation>
     </message>
     <message>
-        <source>The cut cell goes on in column</source>
+        <source>The page break splits a cell in column</source>
         <translation>被截断的单元格所在列</translation>
     </message>
     <message>
@@ -1993,7 +2004,7 @@
         <translation>合并</translation>
     </message>
     <message>
-        <source>The cut cell goes on in column {}</source>
+        <source>The page break splits a cell in column {}</source>
         <translation>第 {} 列的单元格被分页截断</translation>
     </message>
 </context>
@@ -2574,7 +2585,7 @@
         <translation>结果将保存在原件旁边。</translation>
     </message>
     <message numerus="yes">
-        <source>%n other file(s) passed over.</source>
+        <source>%n other file(s) skipped.</source>
         <translation>
             <numerusform>已跳过 %n 个其他文件。</numerusform>
         </translation>
@@ -2653,6 +2664,10 @@
         <translation>标注层(&amp;V)</translation>
     </message>
     <message>
+        <source>&amp;Getting Started</source>
+        <translation>入门指南(&amp;G)</translation>
+    </message>
+    <message>
         <source>&amp;Keys</source>
         <translation>快捷键(&amp;K)</translation>
     </message>
@@ -2673,7 +2688,7 @@
         <translation>表格：在列表中按空格键合并或拆分。在页面上用方向键选择表格线，Shift 加方向键移动，Insert 添加，Delete 删除。</translation>
     </message>
     <message>
-        <source>Review: 1 or 2 accepts a reading, E edits, T takes the tool that mends it, N and P step. C shows what was checked and is right.</source>
+        <source>Review: 1 or 2 accepts a reading, E edits, T opens the tool that repairs it, N and P step. C shows what was checked and is right.</source>
         <translation>校对：按 1 或 2 采用一种识别结果，E 编辑，T 使用相应的修复工具，N 和 P 前后切换，C 显示已核对无误的内容。</translation>
     </message>
     <message>
@@ -2919,7 +2934,7 @@
         <translation>题注、注释和脚注</translation>
     </message>
     <message>
-        <source>Running headers, footers, page numbers and what you left out</source>
+        <source>Page headers, footers, page numbers and what you left out</source>
         <translation>页眉、页脚、页码以及您排除的内容</translation>
     </message>
     <message>
@@ -2927,7 +2942,7 @@
         <translation>阅读顺序</translation>
     </message>
     <message>
-        <source>Arrows where a paragraph or table goes on, and lines from captions to their owners</source>
+        <source>Arrows where a paragraph or table continues, and lines from captions to their figures</source>
         <translation>箭头表示段落或表格的接续，连线表示题注所属的图表</translation>
     </message>
     <message>
@@ -3013,7 +3028,7 @@
         <translation>该列内容(&amp;D)</translation>
     </message>
     <message>
-        <source>Use These Columns in &amp;Like Tables…</source>
+        <source>Use These Columns in Simi&amp;lar Tables…</source>
         <translation>将这些列线用于同类表格(&amp;L)…</translation>
     </message>
     <message>
@@ -3057,7 +3072,7 @@
         <translation>此操作不会改变这些单元格。</translation>
     </message>
     <message>
-        <source>No table on another page is like this one and has other lines.</source>
+        <source>No similar table on another page has different column lines.</source>
         <translation>其他页面上没有列线不同的同类表格。</translation>
     </message>
     <message numerus="yes">
@@ -3185,7 +3200,7 @@
         <translation>{} 介于 {} 和 {} 之间</translation>
     </message>
     <message>
-        <source>It stands in several places. Which one?</source>
+        <source>It appears in several places. Which one?</source>
         <translation>该内容出现在多处，要修改哪一处？</translation>
     </message>
 </context>
@@ -3211,7 +3226,7 @@
         <translation>保存</translation>
     </message>
     <message>
-        <source>As the system</source>
+        <source>Same as the system</source>
         <translation>跟随系统</translation>
     </message>
     <message>
@@ -3504,6 +3519,10 @@
         <source>Choose a Folder…</source>
         <translation>选择文件夹…</translation>
     </message>
+    <message>
+        <source>Getting Started</source>
+        <translation>入门指南</translation>
+    </message>
 </context>
 <context>
     <name>Words</name>
@@ -3564,11 +3583,11 @@
         <translation>无法识别</translation>
     </message>
     <message>
-        <source>Running header</source>
+        <source>Page header</source>
         <translation>页眉</translation>
     </message>
     <message>
-        <source>Running footer</source>
+        <source>Page footer</source>
         <translation>页脚</translation>
     </message>
     <message>
@@ -3704,8 +3723,8 @@
         <translation>失败</translation>
     </message>
     <message>
-        <source>Word, with heading styles and footnotes</source>
-        <translation>Word，含标题样式和脚注</translation>
+        <source>Word, to edit</source>
+        <translation>Word，可编辑</translation>
     </message>
     <message>
         <source>Excel, with a sheet for each table</source>

@@ -76,10 +76,10 @@ class PagePane(QWidget):
         hints = {
             Layer.FIGURES: self.tr("Figures and formulas"),
             Layer.CAPTIONS: self.tr("Captions, notes and footnotes"),
-            Layer.LEFT_OUT: self.tr("Running headers, footers, page numbers and what you left out"),
+            Layer.LEFT_OUT: self.tr("Page headers, footers, page numbers and what you left out"),
             Layer.ORDER: self.tr("The reading order"),
             Layer.LINKS: self.tr(
-                "Arrows where a paragraph or table goes on, and lines from captions to their owners"
+                "Arrows where a paragraph or table continues, and lines from captions to their figures"
             ),
         }
         hidden, layers = self._preferences.text("view/hidden").split(), {}

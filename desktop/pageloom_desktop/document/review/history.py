@@ -91,7 +91,7 @@ class HistoryPanel(QStackedWidget):
             edits.Divide: self.tr("Paragraphs split"),
             edits.Move: self.tr("Moved in the reading order"),
             edits.MoveSections: self.tr("Section moved"),
-            edits.Attach: self.tr("Caption linked anew"),
+            edits.Attach: self.tr("Caption relinked"),
             edits.SetEmphasis: self.tr("Emphasis changed"),
             edits.Reread: self.tr("Box read again"),
         }

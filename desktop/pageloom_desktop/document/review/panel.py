@@ -323,7 +323,7 @@ class ReviewPanel(QWidget):
     def _ask_which(self, finding: Finding, places: list[review.Occurrence]) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction(self.tr("It stands in several places. Which one?")).setEnabled(False)
+        menu.addAction(self.tr("It appears in several places. Which one?")).setEnabled(False)
         for place in places[:40]:
             menu.addAction(
                 action(menu, menu_text(place.context, 120), partial(self._settle, finding, place.changes))

@@ -40,7 +40,7 @@ class JoinBar(QFrame):
             focusPolicy=Qt.FocusPolicy.NoFocus,
         )
         cut_area.setWidget(frame(self._cut_row))
-        cut_title = label(self.tr("The cut cell goes on in column"), "muted")
+        cut_title = label(self.tr("The page break splits a cell in column"), "muted")
         self.line_up = button(self.tr("Line Up the Columns…"), self._line_up)
         self._options = frame(
             row(self.repeats, self.repeated_rows, self.line_up, cut_title, cut_area, grows=cut_area)
@@ -69,7 +69,7 @@ class JoinBar(QFrame):
         self.repeated_rows.setEnabled(repeated > 0)
         while len(self.cuts) < table.column_count:
             self.cuts.append(box := QCheckBox(column_name(len(self.cuts))))
-            box.setAccessibleName(self.tr("The cut cell goes on in column {}").format(box.text()))
+            box.setAccessibleName(self.tr("The page break splits a cell in column {}").format(box.text()))
             box.clicked.connect(self._rejoin)
             self._cut_row.insertWidget(len(self.cuts) - 1, box)
         below = {cell.column: cell for cell in table.visible_in(repeated)}

@@ -54,7 +54,7 @@ class Repairs(QObject):
         self.rows, self.columns = self._line_actions(of_rows=True), self._line_actions(of_rows=False)
         self.forms = QMenu(self.tr("The Column Hol&ds"), owner)
         self.forms.aboutToShow.connect(self._list_forms)
-        self.like = action(owner, self.tr("Use These Columns in &Like Tables…"), self._ask_to_copy_columns)
+        self.like = action(owner, self.tr("Use These Columns in Simi&lar Tables…"), self._ask_to_copy_columns)
         self.to_text = action(owner, self.tr("Turn It into Te&xt"), self._make_text)
 
     def _line_actions(self, of_rows: bool) -> list[QAction]:
@@ -136,7 +136,7 @@ class Repairs(QObject):
         if not (block and block.table):
             return
         if not (changes := grids.copy_columns(block, grids.like_tables(session.assembled, block))):
-            session.trouble.emit(self.tr("No table on another page is like this one and has other lines."))
+            session.trouble.emit(self.tr("No similar table on another page has different column lines."))
             return
         pages = ", ".join(
             str(page) for page in sorted({page_of(change) or 0 for change in changes})[:_MOST_NAMED]
