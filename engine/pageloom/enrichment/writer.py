@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from pageloom.document.model.text import DIGITS
 from pageloom.document.model.tree import Document, Summary
 from pageloom.enrichment.summaries import LONGEST, all_subjects
 from pageloom.inference.protocol import Model, Needs, Reply, Request, Stop
@@ -16,7 +17,6 @@ BY_MODEL = "model"
 
 _PROMPT = "{text}\n\nSummarise the text above in one short sentence, in its own language."
 _MOST_SHOWN = 2400  # characters, which fit the context in any script
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _WHOLE_SENTENCES = re.compile(r".*(?:[.!?](?=\s)|[。！？])", re.DOTALL)
 
 
@@ -35,7 +35,7 @@ class SummaryWriter:
             for subject, reply in zip(batch, self.model.generate(requests), strict=True):
                 text = _finished(reply)
                 # A summary may leave a number out, but must not bring one of its own.
-                if text and set(_NUMBER.findall(text)) <= set(_NUMBER.findall(subject.text)):
+                if text and set(DIGITS.findall(text)) <= set(DIGITS.findall(subject.text)):
                     yield subject.key, Summary(text, BY_MODEL)
 
 

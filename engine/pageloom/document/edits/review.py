@@ -13,7 +13,7 @@ from pageloom.document.model.findings import Finding, FindingKind, Question
 from pageloom.document.model.geometry import WHOLE_PAGE, Box, union
 from pageloom.document.model.reading import FURNITURE, Kind
 from pageloom.document.model.table import Cell
-from pageloom.document.model.text import CJK
+from pageloom.document.model.text import CJK, DIGITS
 from pageloom.export_options import DECIMAL_MARKS
 from pageloom.messages import Code
 
@@ -49,7 +49,7 @@ class Occurrence:
 def concerns_number(finding: Finding) -> bool:
     if finding.kind in OF_STRUCTURE:
         return False
-    numbers = [re.findall(r"\d+(?:[.,]\d+)*", reading) for reading in finding.readings]
+    numbers = [DIGITS.findall(reading) for reading in finding.readings]
     return numbers[0] != numbers[1] if has_other_reading(finding) else any(numbers)
 
 

@@ -30,6 +30,7 @@ CONTENTS_TITLE = re.compile(
     r"|sommaire|table des matières|[íi]ndice|目\s*[录錄次]",
     re.IGNORECASE,
 )
+PAGE_AT_END = re.compile(r"[\s.·…]+(?:\d{1,4}|[ivxl]{1,6})$")  # of a contents entry
 BULLETS = "•◦⚫▪▫■□●○‣⁃∙·◆◇♦❖➢➤►▶✓✔"
 TICK_BOXES = "☐☑☒□"
 _AMOUNT_AHEAD = (

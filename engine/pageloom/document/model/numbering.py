@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from pageloom.document.model.text import squeeze
+
 DECIMAL = "decimal"
 
 _HAN = "[〇零一二三四五六七八九十百千]+"
@@ -106,3 +108,8 @@ def ordinal(number: Number) -> int | None:
 def without_number(text: str) -> str:
     number = number_of(text[:40])
     return (text[len(number.label) :].strip() if number else "") or text
+
+
+def title_key(text: str) -> str:
+    """The same for a heading and for its entry in a list of contents."""
+    return squeeze(without_number(" ".join(text.split())))

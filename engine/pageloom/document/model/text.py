@@ -13,6 +13,7 @@ _CJK = (
     "\U00020000-\U0003ffff"
 )
 CJK = re.compile(f"[{_CJK}]")
+DIGITS = re.compile(r"\d+(?:[.,]\d+)*")  # with the marks between them
 MIRRORED = str.maketrans("()[]{}«»", ")(][}{»«")
 _NUMBER = re.compile(
     r"[(\[<>≤≥~≈±+\-−–]?\s*(?:[A-Z]{0,3}[$€£¥₹￥])?\s*[(+\-−–]?\s*"

@@ -1,18 +1,15 @@
 """A printed contents list as Word's contents field, whose entries lead to their headings."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from pageloom.document.model.labels import CAPTION_LABEL
-from pageloom.document.model.numbering import without_number
+from pageloom.document.model.labels import CAPTION_LABEL, PAGE_AT_END
+from pageloom.document.model.numbering import title_key
 from pageloom.document.model.reading import Kind
-from pageloom.document.model.text import squeeze
 from pageloom.export.docx.elements import Element, Paragraph, paragraphs_in
 from pageloom.export.docx.roles import DEEPEST
 
-_PAGE_AT_END = re.compile(r"[\s.·…]+(?:\d{1,4}|[ivxl]{1,6})$")
 _SAME_INDENT = 5.0  # points
 
 
@@ -29,14 +26,14 @@ def find_contents(stories: Sequence[list[Element]]) -> Contents:
     contents, headings = Contents(), dict[str, list[Paragraph]]()
     for paragraph in (p for story in stories for p in paragraphs_in(story)):
         if paragraph.node and paragraph.node.kind is Kind.HEADING:
-            headings.setdefault(_title(paragraph.text), []).append(paragraph)
+            headings.setdefault(title_key(paragraph.text), []).append(paragraph)
     runs = (list(run) for story in stories for is_entry, run in groupby(story, key=_is_entry) if is_entry)
     for entries in (list(paragraphs_in(run)) for run in runs):
         steps = sorted({_step(entry) for entry in entries})
         levels = []
         for entry in entries:
             entry.role = f"TOC {min(steps.index(_step(entry)) + 1, DEEPEST)}"
-            if found := headings.get(_title(_PAGE_AT_END.sub("", entry.text))):
+            if found := headings.get(title_key(PAGE_AT_END.sub("", entry.text))):
                 heading = found.pop(0) if found[1:] else found[0]
                 contents.links[entry] = contents.bookmarks.setdefault(
                     heading, f"_Toc{len(contents.bookmarks) + 1:09}"
@@ -58,7 +55,3 @@ def _is_entry(element: Element) -> bool:
 def _step(entry: Paragraph) -> int:
     start, _, first = entry.format.indents or (0, 0, 0)
     return round((start + first) / _SAME_INDENT)
-
-
-def _title(text: str) -> str:
-    return squeeze(without_number(" ".join(text.split())))

@@ -18,6 +18,7 @@ OCR = "builtin/ocr"
 LAYOUT = "builtin/layout"
 
 WORD_GAP = 0.15  # ems
+PROSE_WIDTH = 14  # ems, from which a line is running text rather than a label
 _BAND = 8  # points of height in which lines are looked up
 _WIDEST_SPACE, _MOST_LARGER = 1.3, 2.2  # ems; and the ratio of two sizes in one line
 _SIZE = attrgetter("size")

@@ -9,7 +9,15 @@ from pageloom.document.model.reading import Sheet
 from pageloom.messages import Code
 from pageloom.reading.builtin.blackouts import blackout_marks, solid_bars
 from pageloom.reading.builtin.line_numbers import split_off_line_numbers
-from pageloom.reading.builtin.lines import FontStyle, Line, Word, chain_words, group_rows, words_of
+from pageloom.reading.builtin.lines import (
+    PROSE_WIDTH,
+    FontStyle,
+    Line,
+    Word,
+    chain_words,
+    group_rows,
+    words_of,
+)
 from pageloom.reading.builtin.ocr.drawings import without_drawings
 from pageloom.reading.builtin.ocr.legibility import is_legible, sift
 from pageloom.reading.builtin.ocr.lettering import is_rich_in_text
@@ -237,7 +245,7 @@ def _is_illustration(view: PageView, image: Box, known: list[Word]) -> bool:
 
 def _is_scanned_text(image: Box, lines: list[Line], unread: list[Box]) -> bool:
     """Prose or a table, as opposed to the title and labels of a chart, or a sign in a photograph."""
-    long = [line.box for line in lines if line.box.width > 14 * line.size]
+    long = [line.box for line in lines if line.box.width > PROSE_WIDTH * line.size]
     prose = sum(box.area for box in long + [box for box in unread if box.width > 0.4 * image.width])
     is_prose = prose > 0.2 * image.area or len(long) > max(2, 0.4 * len(lines))
     rows = group_rows(lines)

@@ -1,6 +1,5 @@
 """A scan has no text layer to hold another tool's result against, so our own reading of it stands in."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -9,10 +8,9 @@ from rapidfuzz.distance import Levenshtein
 
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.reading import FURNITURE, Block, PageReading
-from pageloom.document.model.text import squeeze
+from pageloom.document.model.text import DIGITS, squeeze
 from pageloom.messages import Code
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _MOST_SLIPS = 2  # digits by which two readings of one number differ
 _SHORTEST_LINE = 12  # letters and digits, of one that can be missed
 _LEAST_LIKENESS = 70  # per cent, of a line and the text that stands for it
@@ -30,8 +28,8 @@ def differences(imported: Sequence[Block], own: PageReading) -> Iterator[Finding
         lines = [
             (box, text) for box, text in printed if block.box_estimated or block.box.holds_center_of(box)
         ]
-        seen = [number for _, text in lines for number in _NUMBER.findall(text)]
-        for number in _NUMBER.findall(block.all_text):
+        seen = [number for _, text in lines for number in DIGITS.findall(text)]
+        for number in DIGITS.findall(block.all_text):
             if spare[squeeze(number)]:
                 spare[squeeze(number)] -= 1
             elif other := _likest(number, [each for each in seen if lacking[squeeze(each)]]):
@@ -50,7 +48,7 @@ def differences(imported: Sequence[Block], own: PageReading) -> Iterator[Finding
 
 
 def _numbers(text: str) -> Counter[str]:
-    return Counter(map(squeeze, _NUMBER.findall(text)))
+    return Counter(map(squeeze, DIGITS.findall(text)))
 
 
 def _likest(number: str, others: list[str]) -> str | None:

@@ -9,9 +9,8 @@ from numpy.typing import NDArray
 from pageloom.document.model.geometry import Box
 from pageloom.reading.builtin.ink.marks import SHORTEST_ACROSS, SHORTEST_DOWN, SMALLEST_SHAPE, Ink, transposed
 from pageloom.reading.builtin.lines import Word, words_of
+from pageloom.reading.builtin.ocr.picture import Mask
 from pageloom.reading.builtin.visible_page import VisiblePage
-
-Mask = NDArray[np.uint8]
 
 _SCALE = 2.0  # pixels to a point
 _THICKEST = 5.0  # points, of a rule

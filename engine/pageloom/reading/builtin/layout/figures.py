@@ -11,7 +11,7 @@ from pageloom.reading.builtin.blocks.pending import PendingBlock
 from pageloom.reading.builtin.layout.page import SegmentedPage
 from pageloom.reading.builtin.layout_model.network import Relation, Role
 from pageloom.reading.builtin.layout_model.prediction import LIKELY
-from pageloom.reading.builtin.lines import OCR, group_rows
+from pageloom.reading.builtin.lines import OCR, PROSE_WIDTH, group_rows
 from pageloom.reading.builtin.patches import patches
 from pageloom.reading.builtin.visible_page import VisiblePage
 
@@ -19,7 +19,6 @@ _SMALLEST = 22.0  # points, of a figure's shorter side
 _SMALLEST_LOGO = (33.0, 11.0)  # points
 _LOGO_ZONE = 0.2  # of the page, from the top
 _PART_GAP, _LABEL_GAP = 10.0, 4.0  # points
-_PROSE_WIDTH = 14  # ems
 _LABEL_WIDTH = 6  # ems
 _PROSE_SHARE = 0.03  # of a picture that running text may cover; with more it is a ground or a frame
 _LEAST_RULES = 3  # that make a chart of labels without any shape
@@ -46,7 +45,7 @@ def find_figures(page: SegmentedPage, visible_page: VisiblePage, taken: list[Box
     stands_alone = np.isin(roles, (Role.HEADING, Role.CAPTION, Role.LABEL, Role.VALUE, Role.RUNNING))
     if visible_page.scanned:  # where a chart's labels pass for all of those
         stands_alone &= (roles == Role.CAPTION) | (widths > _LABEL_WIDTH * sizes)
-    is_prose = page.is_free & ~is_label & ~is_read & (stands_alone | (widths > _PROSE_WIDTH * sizes))
+    is_prose = page.is_free & ~is_label & ~is_read & (stands_alone | (widths > PROSE_WIDTH * sizes))
     prose_areas = is_prose * widths * heights
 
     def is_clear(box: Box) -> bool:

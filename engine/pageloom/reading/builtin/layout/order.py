@@ -9,11 +9,12 @@ from pageloom.document.model.reading import Kind
 from pageloom.reading.builtin.blocks.pending import PendingBlock
 from pageloom.reading.builtin.layout_model.network import Relation
 from pageloom.reading.builtin.layout_model.prediction import LIKELY, Prediction
+from pageloom.reading.builtin.lines import PROSE_WIDTH
 
 _SLACK = 3.0  # points by which neighbouring boxes may overlap
 _UNKNOWN = 0.25  # the probability that something reads on across a cut that parts no neighbours
 _ALIKE = 0.15  # probabilities that differ less are equal
-_PROSE_WIDTH, _RAGGED, _PARAGRAPH_GAP = 14, 3, 2  # ems; the second between the edges of two in one column
+_RAGGED, _PARAGRAPH_GAP = 3, 2  # ems; the second between the edges of two in one column
 _MOST_OBSTACLES = 4
 _DEEPEST = 60  # cuts within cuts
 _LAST = {
@@ -80,7 +81,7 @@ def _is_running_text(block: PendingBlock) -> bool:
         and len(block.rows) > 1
         and not any("\n" in span.text for span in block.spans)
     )
-    return is_prose and not block.label and block.box.width > _PROSE_WIDTH * block.rows[0].size
+    return is_prose and not block.label and block.box.width > PROSE_WIDTH * block.rows[0].size
 
 
 def _order(blocks: _Blocks, links: _Links, right_to_left: bool, depth: int) -> _Blocks:

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from pageloom.document.model.text import CJK
 from pageloom.reading.builtin.ocr.engine import Character
-
-Mask = NDArray[np.uint8]
+from pageloom.reading.builtin.ocr.picture import Mask
 
 _HEIGHTS = (0.16, 0.42)  # ems above the baseline
 _THICKEST = 0.13  # ems
