@@ -213,7 +213,8 @@ if __name__ == "__main__":
     parser.add_argument("scratch", type=Path)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--cap", type=float, default=8, help="gigabytes of the card that are left free")
-    parser.add_argument("--only", nargs="*", choices=steps(None, None), help="the steps to run")
+    names = list(steps(None, None))
+    parser.add_argument("--only", nargs="*", choices=names, default=names, help="the steps to run")
     options = parser.parse_args()
     if Hardware().gpu("llama") is None:
         parser.error("this build of llama.cpp finds no GPU")
@@ -221,12 +222,14 @@ if __name__ == "__main__":
     if not (options.scratch / "requests").exists():
         prepare(options.scratch, options.files)
     print(Hardware().gpu("llama").name, flush=True)
+    due = {
+        title: step for title, step in steps(options.scratch, options.files).items() if title in options.only
+    }
     speeds = {}
-    for title, step in steps(options.scratch, options.files).items():
-        if title != "plain-transformers":
-            take_up_all_but(options.cap)
-        if options.only is None or title in options.only:
-            speeds[title] = report(title, *step).get("pages_a_minute")
+    if yardstick := due.pop("plain-transformers", None):
+        speeds["plain-transformers"] = report("plain-transformers", *yardstick).get("pages_a_minute")
+    take_up_all_but(options.cap)
+    speeds |= {title: report(title, *step).get("pages_a_minute") for title, step in due.items()}
     if speeds.get("end-to-end") and speeds.get("plain-transformers"):
         ratio = speeds["end-to-end"] / speeds["plain-transformers"]
         print(
