@@ -153,7 +153,7 @@ def test_a_model_that_fails_leaves_the_result_and_says_why(dropped, ovis):
 def test_a_download_of_unknown_size_waits_for_a_yes(person, monkeypatch):
     dialog, sent = ModelsDialog(person.window, person.desktop.workspace), []
     monkeypatch.setattr(person.desktop.workspace.installer, "send", lambda owner, *call: sent.append(call))
-    assert dialog.cards["popo"].download.text() == "Download 9 to 19 GB"
+    assert dialog.cards["popo"].download.text() == "Download 9 to 20 GB"
     dialog.download(["popo"])
     sent[0][1]([Download("popo", ["gguf"], [], 17_800_000_000, 22_000_000_000)])
     assert ("has 17.8 GB, and takes 22.0 GB" in person.dialog(QMessageBox).text(), len(sent)) == (True, 1)

@@ -1,5 +1,6 @@
 """The model manager."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from threading import Event
@@ -47,7 +48,9 @@ def describe_models() -> list[ModelInfo]:
     published = []
     for name, entry in catalogue().items():
         least, most = entry.download_sizes(Hardware().possible_formats())
-        between = QCoreApplication.translate("Models", "{:.0f} to {:.0f} GB").format(least / 1e9, most / 1e9)
+        between = QCoreApplication.translate("Models", "{:.0f} to {:.0f} GB").format(
+            least / 1e9, math.ceil(most / 1e9)
+        )
         size = store.gigabytes(least) if least == most else between
         published.append(ModelInfo(name, entry.title, size, least == most, gains[name]))
     title = QCoreApplication.translate("Models", "Summary model")

@@ -80,7 +80,10 @@ class SettingsDialog(Dialog):
         self.fill(
             self._form,
             label(
-                self.tr("With a server's /v1 address here, pages and text are sent to that server."),
+                self.tr(
+                    "With a server's /v1 address here, pages and text are sent to that server. "
+                    "If it offers several models, add # and the name of one."
+                ),
                 "muted",
                 True,
             ),

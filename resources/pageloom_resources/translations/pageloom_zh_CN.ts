@@ -3338,8 +3338,8 @@
         <translation>已安装的模型</translation>
     </message>
     <message>
-        <source>With a server&apos;s /v1 address here, pages and text are sent to that server.</source>
-        <translation>若在此填写服务器的 /v1 地址，页面和文字将发送到该服务器。</translation>
+        <source>With a server&apos;s /v1 address here, pages and text are sent to that server. If it offers several models, add # and the name of one.</source>
+        <translation>如果在此填写服务器的 /v1 地址，页面和文字将发送到该服务器。如果它提供多个模型，请加上 # 和其中一个的名称。</translation>
     </message>
     <message>
         <source>“{}” is neither a folder nor an address that starts with http.</source>
