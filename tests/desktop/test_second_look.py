@@ -21,7 +21,7 @@ from serving import serving
 @pytest.fixture
 def ovis(newcomer):
     """It finds a formula on each page, once it may answer."""
-    state = SimpleNamespace(may_answer=Event(), asked=0, status=200)
+    state = SimpleNamespace(may_answer=Event(), asked=0, status=200, more="")
 
     def respond(request):
         if request.command == "GET":
@@ -31,7 +31,7 @@ def ovis(newcomer):
         state.asked += 1
         state.may_answer.wait(120)
         reply = {
-            "message": {"content": "The area of the plot is $n^{2}$ square yards."},
+            "message": {"content": "The area of the plot is $n^{2}$ square yards." + state.more},
             "finish_reason": "stop",
         }
         request.send_json({"choices": [reply]}) if state.status == 200 else request.begin(state.status)
@@ -123,14 +123,17 @@ def test_a_page_that_is_corrected_meanwhile_stays_and_the_others_improve(dropped
     assert dropped.document.body[0].text == "The area of the plot is n2 square yards. Checked."
 
 
-def test_nothing_changes_under_a_correction_that_is_being_typed(dropped, ovis):
+@pytest.mark.parametrize("is_unlike", [False, True])
+def test_nothing_changes_under_a_correction_that_is_being_typed(dropped, ovis, is_unlike):
+    """Afterwards the models' reading shows, unless the correction has no place in it."""
     correct_first_page(dropped)
-    finish(dropped, ovis)
+    ovis.more = " A note in pencil says that the lower field was sold to a neighbour long ago." * is_unlike
+    first, second = dropped.entry("plot.pdf").reading.id, finish(dropped, ovis).reading.id
     dropped.pause(1.5)
     assert formulas_shown(dropped) == [False, False]
     dropped.press("Ctrl+Return")
-    dropped.pause(2)
-    dropped.wait(lambda: not dropped.screen.session.is_loading)
+    dropped.wait(lambda: dropped.entry("plot.pdf").reading.id == (first if is_unlike else second))
+    dropped.wait(lambda: formulas_shown(dropped) == [not is_unlike] * 2)
     assert (dropped.document.body[0].text.endswith("Checked."), dropped.screen.session.assembled.misfits) == (
         True,
         {},

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Protocol
@@ -18,13 +18,13 @@ from pageloom.errors import (
 )
 from pageloom.export_options import ExportOptions
 from pageloom.jobs.batch import Report, submit
+from pageloom.jobs.entry_requests import leaves_models, next_request
 from pageloom.jobs.files.inputs import Job
-from pageloom.jobs.files.naming import dropped_outputs, due_outputs
 from pageloom.jobs.outcomes import Outcome
 from pageloom.jobs.pool import Pool
 from pageloom.jobs.questions import Postponed, Progress
 from pageloom.jobs.queue import Ended, Ticket
-from pageloom.jobs.request import Clash, Models, Request
+from pageloom.jobs.request import Models
 from pageloom.library.database import writing
 from pageloom.library.documents import erase_leftovers
 from pageloom.library.entries import Entries
@@ -204,34 +204,11 @@ class LibraryQueue:
             self._start(entry)
 
     def _start(self, entry: Entry) -> None:
-        wish, models = entry.queue.reader, self._settings.models
-        leaves_models = entry.reading is None and not wish and models.may_be_used
-        only_writes_first = entry.queue.due is Due.MODELS and not entry.awaits_models
-        if leaves_models or only_writes_first:
-            models = models.built_in()
-        job = Job.for_entry(entry, Path(), from_pages=bool(wish))
-        request = self._request_for(entry, replace(models, reader=wish) if wish else models)
+        models, password = self._settings.models, self.passwords.get(entry.id)
+        job = Job.for_entry(entry, Path(), from_pages=bool(entry.queue.reader))
+        request = next_request(entry, models, self._settings.options, password)
         ticket = submit(self._pool, job, request, partial(self._hear, entry.id))
-        self._runs[entry.id] = _Run(ticket, _wishes(entry), leaves_models, entry.awaits_models)
-
-    def _request_for(self, entry: Entry, models: Models) -> Request:
-        options, is_second_look = self._settings.options, entry.awaits_models
-        outputs = dropped_outputs(entry) if is_second_look else due_outputs(entry)
-        if entry.queue.writes is Writes.UPDATE:  # the decimal mark may have been set since
-            mark = options.decimal_mark
-            outputs = [replace(o, options=replace(o.options, decimal_mark=mark)) for o in outputs]
-        return Request(
-            models,
-            formats=(),
-            password=self.passwords.get(entry.id),
-            keep=True,
-            again=entry.queue.due is Due.EVERYTHING,
-            reads=entry.will_change or is_second_look,
-            options=outputs[0].options if outputs else options,
-            outputs=tuple(outputs),
-            clash=Clash.ASK if is_second_look else Clash.KEEP_BOTH,  # a file that was edited just goes stale
-            is_second_look=is_second_look,
-        )
+        self._runs[entry.id] = _Run(ticket, _wishes(entry), leaves_models(entry, models), entry.awaits_models)
 
     def _hear(self, entry: int, report: Report) -> None:
         self._observer.later(partial(self._take_report, entry, report))

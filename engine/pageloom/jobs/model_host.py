@@ -3,26 +3,24 @@
 import logging
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from queue import Empty, SimpleQueue
 from threading import Event, Lock, Thread
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from pageloom.errors import CancelledError, ModelError, WorkerError
+from pageloom.errors import CancelledError, WorkerError
 from pageloom.inference.roles import ROLES
-from pageloom.jobs.questions import Ask, Generate, ModelFacts, Orders, Served, WhichModels, Work
+from pageloom.jobs.host_process import HostProcess, HostRunner
+from pageloom.jobs.questions import Generate, ModelFacts, WhichModels, Work
 from pageloom.jobs.request import PATIENCE, Models, Setup
-from pageloom.jobs.workers import Deferred, Patience, Worker
+from pageloom.jobs.workers import Deferred
 from pageloom.messages import Code
 
 if TYPE_CHECKING:  # a conversion without models need not load them
-    from pageloom.inference.backlog import Backlog, Task
+    from pageloom.inference.backlog import Backlog
     from pageloom.inference.fallback import FallbackModel
-    from pageloom.inference.planning import Plan
     from pageloom.inference.protocol import Reply, Request
     from pageloom.jobs.models import Selection
 
@@ -30,29 +28,13 @@ Result = TypeVar("Result")
 
 _LINGERING = 600.0  # seconds without a request, after which the models give back their memory
 _TURN = 60.0  # seconds for which a model takes new requests, before another may run
-_CANCELLING = 5.0  # seconds that a model is given to stop, before its process is ended
-
-
-class _HostProcess(Worker):
-    avoids_gpu = False
-
-    def run(
-        self,
-        work: Work[Result],
-        answer: Ask | None = None,
-        patience: float | None = None,
-        cancel: Event | None = None,
-    ) -> Result:
-        if self.avoids_gpu:
-            work = partial(Deferred("pageloom.jobs.hosted.without_vulkan"), work)
-        return super().run(work, answer, patience, cancel)
 
 
 class ModelHost:
     """Safe for any thread. The models take turns, and in each turn one serves all files that want it."""
 
     def __init__(self, background: bool = False) -> None:
-        self._worker, self._closing, self._lock = _HostProcess(background), Event(), Lock()
+        self._worker, self._closing, self._lock = HostProcess(background), Event(), Lock()
         self._calls: SimpleQueue[tuple[Callable[[], object], Future[Any]] | None] = SimpleQueue()
         self._thread: Thread | None = None
         self._selections: dict[Models, Selection] = {}
@@ -75,7 +57,7 @@ class ModelHost:
         self._worker.avoids_gpu = models.device == "cpu"
         try:
             work: Work[Selection] = partial(Deferred("pageloom.jobs.hosted.choose"), models)
-            return self._worker.run(work, None, PATIENCE, self._closing)
+            return self._worker.run(self._worker.starting(work), None, PATIENCE, self._closing)
         except WorkerError as error:
             if models.device != "auto":
                 raise
@@ -102,7 +84,7 @@ class ModelHost:
         def take_turn() -> None:
             if not all(task.reply.done() for task in tasks):  # or they were part of an earlier turn
                 backlog.start_turn(_TURN)
-                model.serve(backlog, _HostRunner(self._worker, patience, backlog, self._closing))
+                model.serve(backlog, HostRunner(self._worker, patience, backlog, self._closing))
 
         try:
             turn: Future[Any] = self._submit(take_turn)
@@ -187,54 +169,3 @@ def _await(futures: list[Future[Result]], cancel: Event | None) -> Future[Result
         if cancel and cancel.is_set():
             raise CancelledError
     return next(future for future in futures if future.done())
-
-
-class _HostRunner:
-    """A crash or a standstill of the host is a failure of the plan, from which a model can step down."""
-
-    def __init__(self, worker: Worker, patience: float, backlog: "Backlog", closing: Event) -> None:
-        self._worker, self._patience, self._backlog, self._closing = worker, patience, backlog, closing
-
-    def load(self, plan: "Plan") -> None:
-        # Reading gigabytes from a slow disk shows no steps.
-        self._run(partial(Deferred("pageloom.jobs.hosted.load"), plan), max(self._patience, PATIENCE))
-
-    def serve(self, plan: "Plan", backlog: "Backlog") -> None:
-        sent: dict[int, Task] = {}
-        numbers = count()
-
-        def orders(replies: "dict[int, Reply]") -> Orders:
-            for number, reply in replies.items():
-                sent.pop(number).finish(reply)
-            unwanted = [number for number, task in sent.items() if task.reply.done()]
-            for number in unwanted:
-                del sent[number]
-            new = {next(numbers): task for task in backlog.take(2 * plan.batch_size - len(sent))}
-            sent.update(new)
-            return Orders({number: task.request for number, task in new.items()}, unwanted)
-
-        self._run(partial(Deferred("pageloom.jobs.hosted.serve"), plan), self._patience, orders)
-
-    def unload(self, plan: "Plan") -> None:
-        if self._worker.is_alive:
-            with suppress(ModelError):  # then it went with its process
-                self._run(partial(Deferred("pageloom.jobs.hosted.unload"), plan), self._patience)
-
-    def _run(
-        self, work: Work[None], seconds: float, orders: "Callable[[dict[int, Reply]], Orders] | None" = None
-    ) -> None:
-        patience, grace, seen = Patience(seconds), Patience(_CANCELLING), -1
-
-        def answer(served: Served) -> Orders | None:
-            nonlocal seen
-            patience.check(has_advanced=served.steps != seen)
-            grace.check(has_advanced=self._backlog.is_wanted)
-            seen = served.steps
-            return orders(served.replies) if orders else None
-
-        try:
-            self._worker.run(work, answer, seconds, self._closing)
-        except WorkerError as error:
-            if self._backlog.is_wanted:
-                raise ModelError(error.message) from error
-            raise CancelledError from error

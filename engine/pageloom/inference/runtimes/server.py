@@ -71,7 +71,7 @@ class ServerRuntime(Runtime):
                 for call, task in list(running.items()):
                     if call.done():
                         del running[call]
-                        failure = failure or (None if call.cancelled() else call.exception())
+                        failure = (None if call.cancelled() else call.exception()) or failure
                     elif cancel.is_set() or task.reply.done():
                         call.cancel()
         if failure:
