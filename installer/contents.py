@@ -19,7 +19,7 @@ _UNWANTED = re.compile(
     # Newer graphics drivers and font settings need the system's own.
     r"^lib(stdc\+\+|gcc_s|fontconfig|freetype|cuda|vulkan)\.so|^(nvcuda|vulkan-1)\.dll"
     r"|PySide6/.*(Qml|Quick|Pdf|VirtualKeyboard|[Ee]gl[Ff][Ss]|libqvnc|libqgtk3|linuxfb|/tls/|/networkinformation/|/generic/)"
-    r"|mupdf-devel|opencv_videoio_ffmpeg|opengl32sw"
+    r"|mupdf-devel|pymupdf/layout/|opencv_videoio_ffmpeg|opengl32sw"
     r"|^libQt6EglF|PySide6/.*translations/(?!qtbase_(en|zh_CN))"
 )
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 _NOTICE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
 _LICENCES = Path(__file__).with_name("licences")  # the texts that packages name, or need, but do not bring
-_WITHOUT_TEXT = {"pyside6_essentials", "shiboken6"}  # theirs are among those
+_WITHOUT_TEXT = {"latex2mathml", "pyside6_essentials", "shiboken6"}  # theirs are among those
 _HEADING = """Pageloom is free software under the GNU Affero General Public License, version 3 or later.
 Whoever gave you this program must also offer you its source. It includes the following works.
 Qt and PySide6 are used under the GNU Lesser General Public License, version 3, and may be replaced.
