@@ -17,10 +17,10 @@ _OURS = ("pageloom", "pageloom_desktop", "pageloom_resources")
 _LIBRARY = re.compile(r"\.(so(\.\d+)?|dll|dylib)$")
 _UNWANTED = re.compile(
     # Newer graphics drivers and font settings need the system's own.
-    r"^lib(stdc\+\+|gcc_s|fontconfig|freetype|cuda|vulkan)\.so|^(nvcuda|vulkan-1)\.dll"
+    r"^lib(stdc\+\+|gcc_s|fontconfig|freetype|mvec|cuda|vulkan)\.so|^(nvcuda|vulkan-1)\.dll"
     r"|PySide6/.*(Qml|Quick|Pdf|VirtualKeyboard|[Ee]gl[Ff][Ss]|libqvnc|libqgtk3|linuxfb|/tls/|/networkinformation/|/generic/)"
     r"|mupdf-devel|pymupdf/layout/|opencv_videoio_ffmpeg|opengl32sw"
-    r"|^libQt6EglF|PySide6/.*translations/(?!qtbase_(en|zh_CN))"
+    r"|^libQt6EglF|Qt6Network|PySide6/.*translations/(?!qtbase_(en|zh_CN))"
 )
 
 LEFT_OUT = [

@@ -24,17 +24,6 @@ def run(*command: str | Path, **environment: str) -> None:
 
 def for_linux(work: Path, stem: Path) -> None:
     bundle, root = work / "frozen" / "pageloom", work / "deb"
-    run(
-        "tar",
-        "--owner=0",
-        "--group=0",
-        "-C",
-        bundle.parent,
-        "-cJf",
-        f"{stem}.tar.xz",
-        bundle.name,
-        XZ_OPT="-3 -T0",
-    )
     shutil.rmtree(root, ignore_errors=True)
     shutil.copytree(bundle, root / "opt/pageloom", symlinks=True)
     for source, target in (
@@ -62,6 +51,17 @@ def for_linux(work: Path, stem: Path) -> None:
     (root / "DEBIAN/control").write_text(control, "utf-8")
     run("chmod", "-R", "u=rwX,go=rX", root)
     run("dpkg-deb", "--root-owner-group", "-Zxz", "-z3", "--build", root, f"{stem}.deb")
+    run(
+        "tar",
+        "--owner=0",
+        "--group=0",
+        "-C",
+        bundle.parent,
+        "-cJf",
+        f"{stem}.tar.xz",
+        bundle.name,
+        XZ_OPT="-3 -T0",
+    )
 
 
 def for_windows(work: Path, stem: Path) -> None:

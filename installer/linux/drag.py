@@ -2,7 +2,7 @@
 
 import sys
 
-from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtGui import QDrag, QMouseEvent
 from PySide6.QtWidgets import QApplication, QLabel
 
@@ -12,8 +12,7 @@ class Source(QLabel):
         drag, content = QDrag(self), QMimeData()
         content.setUrls([QUrl.fromLocalFile(self.text())])
         drag.setMimeData(content)
-        drag.exec()
-        QApplication.quit()
+        drag.exec(Qt.DropAction.CopyAction)
 
 
 if __name__ == "__main__":
