@@ -4,7 +4,8 @@
 
 Each NAME.pdf needs a NAME.truth.json, as tests/gate/README.md describes. Only the checks of the Markdown are made, since
 the peers write nothing else. PYTHON is that of an environment with pymupdf4llm, rapidocr, liteparse and markitdown[pdf].
-LiteParse reads scans with Tesseract's English data, whose folder TESSDATA_PREFIX must name.
+LiteParse reads scans with Tesseract's English data, whose folder LITEPARSE_DATA must name. Leave TESSDATA_PREFIX unset:
+PyMuPDF4LLM would then use Tesseract too, and do worse than with RapidOCR.
 """
 
 import argparse
@@ -26,7 +27,7 @@ OF_OTHER_FORMATS = ("what", "numbers", "not_numbers", "in_word", "secret", "find
 PEERS = {
     "PyMuPDF4LLM": "import pymupdf4llm; read = lambda path: pymupdf4llm.to_markdown(path, table_output='html')",
     "LiteParse": "import liteparse; parser = liteparse.LiteParse(output_format='markdown', quiet=True, ocr_backend='tesseract',"
-    " tessdata_path=os.environ['TESSDATA_PREFIX']); read = lambda path: parser.parse(path).text",
+    " tessdata_path=os.environ['LITEPARSE_DATA']); read = lambda path: parser.parse(path).text",
     "MarkItDown": "import markitdown; read = lambda path: markitdown.MarkItDown().convert_local(path).markdown",
 }
 EACH_FILE = """
