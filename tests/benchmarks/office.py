@@ -4,8 +4,7 @@
 
 Each NAME.pdf needs a NAME.truth.json, as tests/gate/README.md describes. Only the checks of the Markdown are made, since
 the peers write nothing else. PYTHON is that of an environment with pymupdf4llm, rapidocr, liteparse and markitdown[pdf].
-LiteParse reads scans with Tesseract's English data, whose folder LITEPARSE_DATA must name. Leave TESSDATA_PREFIX unset:
-PyMuPDF4LLM would then use Tesseract too, and do worse than with RapidOCR.
+LiteParse reads scans with Tesseract's English data, whose folder TESSDATA_PREFIX must name.
 """
 
 import argparse
@@ -25,9 +24,10 @@ from gate.checks import Exports
 
 OF_OTHER_FORMATS = ("what", "numbers", "not_numbers", "in_word", "secret", "finding")
 PEERS = {
-    "PyMuPDF4LLM": "import pymupdf4llm; read = lambda path: pymupdf4llm.to_markdown(path, table_output='html')",
+    "PyMuPDF4LLM": "import pymupdf4llm; from pymupdf4llm.ocr.rapidocr_api import exec_ocr;"
+    " read = lambda path: pymupdf4llm.to_markdown(path, table_output='html', ocr_function=exec_ocr)",
     "LiteParse": "import liteparse; parser = liteparse.LiteParse(output_format='markdown', quiet=True, ocr_backend='tesseract',"
-    " tessdata_path=os.environ['LITEPARSE_DATA']); read = lambda path: parser.parse(path).text",
+    " tessdata_path=os.environ['TESSDATA_PREFIX']); read = lambda path: parser.parse(path).text",
     "MarkItDown": "import markitdown; read = lambda path: markitdown.MarkItDown().convert_local(path).markdown",
 }
 EACH_FILE = """

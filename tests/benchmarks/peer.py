@@ -11,6 +11,7 @@ The peer reads scans with the package rapidocr. Run it where only Pageloom is in
 import argparse
 import compileall
 import json
+import math
 import os
 import subprocess
 import sys
@@ -29,7 +30,9 @@ from pageloom_resources import SAMPLE
 PEER = """
 import pathlib, sys, pymupdf, pymupdf4llm
 source, target, ocr = sys.argv[1:]
-text = pymupdf4llm.to_markdown(source, header=False, footer=False, table_output="html", use_ocr=bool(ocr))
+if ocr:  # or it would prefer Tesseract, where that is installed
+    from pymupdf4llm.ocr.rapidocr_api import exec_ocr as ocr
+text = pymupdf4llm.to_markdown(source, header=False, footer=False, table_output="html", use_ocr=bool(ocr), ocr_function=ocr or None)
 pathlib.Path(target).write_text(text, "utf-8")
 """
 LITE_PEER = """
@@ -63,12 +66,19 @@ def theirs(path, folder, ocr):
     return measure("-c", PEER, path, folder / "peer" / f"{path.stem}.md", "ocr" * ocr)
 
 
+def processor_seconds():
+    """Of the processes that have ended. Other work on the computer hardly changes it. Windows does not tell."""
+    return os.times().children_user + os.times().children_system
+
+
 def compare(files, folder, ocr):
     import pymupdf
 
-    totals = [0, 0, 0, 0]
+    totals, work = [0, 0, 0, 0], [0, 0]
     for path in files:
-        (own, peak), (other, _) = ours(path, folder), theirs(path, folder, ocr)
+        start, (own, peak) = processor_seconds(), ours(path, folder)
+        middle, (other, _) = processor_seconds(), theirs(path, folder, ocr)
+        work = [work[0] + middle - start, work[1] + processor_seconds() - middle]
         pages = pymupdf.open(path).page_count
         print(
             f"{path.name}: {pages} pages, {own:.1f} s beside {other:.1f} s, {peak / 1e9:.2f} GB", flush=True
@@ -80,6 +90,8 @@ def compare(files, folder, ocr):
         "s_per_page": own / pages,
         "peer": other / pages,
         "ratio": own / other,
+        "processor_s_per_page": work[0] / pages,
+        "processor_ratio": work[0] / (work[1] or math.nan),
         "peak_gb": peak / 1e9,
     }
 
