@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from dataclasses import fields
 from pathlib import Path
@@ -106,7 +107,7 @@ def test_a_migration_backs_up_first_until_a_document_is_removed(home):
             assert old.execute(
                 "SELECT user_version, count(*) FROM pragma_user_version, pages"
             ).fetchone() == (1, 3)
-        assert backup.stat().st_mode & 0o077 == 0
+        assert backup.stat().st_mode & 0o077 == 0 or sys.platform == "win32"  # which has no modes
         (entry,) = Entries(db).all()
         assert why_outdated(entry).code is Code.OLDER_READER
         Entries(db).remove(entry.id)

@@ -1,4 +1,5 @@
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -114,7 +115,7 @@ def test_search_follows_corrections():
 def test_new_library_has_the_current_format_and_is_private():
     with open_library() as db:
         assert db.execute("PRAGMA user_version").fetchone() == (FORMAT_VERSION,)
-    assert library_path().stat().st_mode & 0o077 == 0
+    assert library_path().stat().st_mode & 0o077 == 0 or sys.platform == "win32"  # which has no modes
 
 
 def test_newer_library_is_refused_untouched():
