@@ -2,11 +2,11 @@
 
 import os
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 from PySide6.QtWidgets import QApplication
 
 from driving import Person
@@ -15,6 +15,8 @@ from pageloom_desktop.document.outline.alike import AlikeDialog
 from pageloom_resources import SAMPLE
 from printing import tables, typeset
 from readings import outline
+
+KILLED = 15 if sys.platform == "win32" else -9  # the exit status
 
 
 def correct_and_die(folder):
@@ -34,7 +36,7 @@ def correct_and_die(folder):
     person.drop(Path(folder).with_name("long.pdf"))
     person.wait(lambda: (entry := person.entry("long.pdf")) and entry.queue.pages_done)
     assert person.entry("long.pdf").queue.state is not State.DONE
-    os.kill(os.getpid(), signal.SIGKILL)
+    psutil.Process().kill()
 
 
 def test_corrections_and_the_queue_outlive_a_kill(request, tmp_path):
@@ -45,7 +47,7 @@ def test_corrections_and_the_queue_outlive_a_kill(request, tmp_path):
     died = subprocess.run(
         [sys.executable, __file__, tmp_path / "in"], env=environment, stderr=subprocess.PIPE, text=True
     )
-    assert (died.returncode, "Traceback" in died.stderr) == (-signal.SIGKILL, False), died.stderr
+    assert (died.returncode, "Traceback" in died.stderr) == (KILLED, False), died.stderr
 
     person = request.getfixturevalue("person")
     person.open("garden.pdf")
