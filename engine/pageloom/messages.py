@@ -68,6 +68,7 @@ class Code(Enum):
     PICTURE_MISSING = "The result has a picture here, but neither its file nor the original was found."
     MODEL_CORRECTED = "The model read this differently; the PDF's own text is used."
     MODEL_DIFFERS = "The model and the built-in reader differ here; the model's reading is used."
+    GRIDS_DIFFER = "The model and the built-in reader divide this table differently; the model's is used."
     TEXT_RESTORED = "The model skipped this; it was restored from the built-in reading."
     TEXT_UNSUPPORTED = "The model wrote this, but the built-in reader finds nothing like it on the page."
     TEXT_UNCHECKED = "Only the model could read this, so it was not cross-checked."

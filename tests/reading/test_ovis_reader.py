@@ -357,3 +357,11 @@ def test_print_in_no_block_is_shown_with_the_nearest_and_no_block_twice():
     )
     (region,) = regions_in_need(replace(reading, findings=doubts), Region(WHOLE_PAGE, reading.blocks))
     assert (region.blocks, round(region.box.bottom, 2)) == (reading.blocks[1:2], 0.38)
+
+
+def test_a_table_that_the_model_divides_otherwise_has_a_finding(read):
+    rows = [["Name", "Town"], ["Ann", "Leeds"], ["Bob", "York"], ["Cy", "Hull"]]
+    fused = [rows[0], ["Ann Bob", "Leeds York"], rows[3]]
+    for reply, kinds in ((rows, []), (fused, ["doubtful_structure"])):
+        document = read(ScriptedModel(in_turn(f"{PROSE}\n\n{html_of(reply)}\n\n{TOTAL}")), invoice(rows))
+        assert ([grid(each) for each in tables(document)], findings(document)) == ([reply], kinds)

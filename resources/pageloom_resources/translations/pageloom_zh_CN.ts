@@ -540,6 +540,10 @@
         <translation>PDF 未注明 {sign} 是什么字符。</translation>
     </message>
     <message>
+        <source>The model and the built-in reader divide this table differently; the model&apos;s is used.</source>
+        <translation>模型与内置识别器对此表格的划分不同；已采用模型的结果。</translation>
+    </message>
+    <message>
         <source>Only the model could read this, so it was not cross-checked.</source>
         <translation>此处只有模型能够识别，因此未经交叉核对。</translation>
     </message>

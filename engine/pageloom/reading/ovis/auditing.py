@@ -11,7 +11,9 @@ from pageloom.document.assembly.assemble import assemble
 from pageloom.document.model.findings import Finding, FindingKind
 from pageloom.document.model.reading import Block, Kind, PageReading
 from pageloom.document.model.structure import Level, Structure
+from pageloom.document.model.table import Table
 from pageloom.document.model.tree import Document, Origin
+from pageloom.messages import Code
 from pageloom.reading.builtin.lines import OCR
 from pageloom.sources.page import PageView
 
@@ -44,6 +46,27 @@ def worse_blocks(
         and (rivals := blocks_under(block, builtin.blocks))
         and not any(rival.id in excused or rival.picture for rival in rivals)
     }
+
+
+def grid_findings(suspects: Sequence[Block], builtin: PageReading, view: PageView) -> list[Finding]:
+    """The model's cells have no boxes, so the audit misses some faults. Two sound grids should agree."""
+    pairs = [
+        (block, rival)
+        for block in suspects
+        for rival in blocks_under(block, builtin.blocks)
+        if block.table and rival.table and _filled_cells(block.table) != _filled_cells(rival.table)
+    ]
+    excused = _failing(builtin.blocks, builtin, view) if pairs else set()
+    differing = dict.fromkeys(block.id for block, rival in pairs if rival.id not in excused)
+    return [
+        Finding(FindingKind.DOUBTFUL_STRUCTURE, Code.GRIDS_DIFFER(), builtin.page.number, name)
+        for name in differing
+    ]
+
+
+def _filled_cells(table: Table) -> list[int]:
+    """How many in each row that has any."""
+    return list(filter(None, (sum(bool(cell.text) for cell in row) for row in table.rows())))
 
 
 def blocks_under(block: Block, others: Sequence[Block]) -> list[Block]:

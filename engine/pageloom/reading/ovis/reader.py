@@ -9,7 +9,7 @@ from pageloom.inference.protocol import Model
 from pageloom.reading.builtin.blocks.pictures import crop
 from pageloom.reading.builtin.reader import BuiltinReader, Survey
 from pageloom.reading.ovis.attempt import Attempt
-from pageloom.reading.ovis.auditing import blocks_under, with_audit, worse_blocks
+from pageloom.reading.ovis.auditing import blocks_under, grid_findings, with_audit, worse_blocks
 from pageloom.reading.ovis.compare.merge import OVIS
 from pageloom.reading.ovis.compare.merged_block import MergedBlock
 from pageloom.reading.ovis.requests import regions
@@ -75,18 +75,17 @@ class OvisReader:
 
 def _audited(builtin: PageReading, attempts: list[Attempt]) -> PageReading:
     """Without the tables and headings of the model's that make the page worse. Each round removes some."""
+    view = attempts[0].view
     while True:
-        reading = _assembled(builtin, attempts)
+        reading, before = _assembled(builtin, attempts), [attempt.pieces for attempt in attempts]
         entries = dict(zip(_entries(builtin, attempts), reading.blocks, strict=True))
         suspects = [block for entry, block in entries.items() if _is_new_structure(entry, builtin)]
-        if not (suspects and (worse := worse_blocks(suspects, reading, builtin, attempts[0].view))):
-            return reading
-        before = [attempt.pieces for attempt in attempts]
+        worse = worse_blocks(suspects, reading, builtin, view) if suspects else set()
         for attempt in attempts:
             if own := [entry for entry in attempt.entries if entries[entry].id in worse]:
                 attempt.overrule(own)
         if before == [attempt.pieces for attempt in attempts]:
-            return reading
+            return replace(reading, findings=(*reading.findings, *grid_findings(suspects, builtin, view)))
 
 
 def _is_new_structure(entry: MergedBlock, builtin: PageReading) -> bool:
