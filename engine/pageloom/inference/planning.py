@@ -3,12 +3,12 @@
 import hashlib
 import logging
 import math
-import tempfile
+import shutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import partial
-from pathlib import Path
+from uuid import uuid4
 
 from pageloom.errors import ModelError
 from pageloom.home import models_folder
@@ -209,12 +209,14 @@ def _converted(part: Safetensors, quantization: str) -> Gguf:
     folder = models_folder() / store.CONVERTED / ModelFiles(safetensors=part).fingerprint
     if not folder.exists():
         logging.getLogger("pageloom").warning(Code.CONVERTING_ONCE(path=part.folder))
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(suffix=".partial", dir=folder.parent) as scratch:
-            (staged := Path(scratch) / "gguf").mkdir()
+        # Not with tempfile, which on Windows tries a forbidden folder without end.
+        (staged := folder.with_suffix(f".{uuid4().hex}.partial")).mkdir(parents=True)
+        try:
             convert(part, staged, quantization, lambda task, done, total: progress.advance())
             if not folder.exists():
                 staged.rename(folder)
+        finally:
+            shutil.rmtree(staged, ignore_errors=True)
     gguf = inspect_folder(folder).gguf
     assert gguf
     return gguf
