@@ -18,7 +18,10 @@ from pageloom_training.ocr.script_lines import font_families, printed
 TESSDATA = next(Path("/usr/share/tesseract-ocr").glob("*/tessdata"), Path())
 
 
-@pytest.mark.skipif(not (TESSDATA / "ell.traineddata").exists(), reason="needs Tesseract's Greek data")
+@pytest.mark.skipif(
+    not all((TESSDATA / f"{name}.traineddata").exists() for name in ("ell", "Greek")),
+    reason="needs Tesseract's Greek data",
+)
 def test_script_network_is_rebuilt_and_reads(tmp_path):
     result = CliRunner().invoke(scripts, [str(TESSDATA), "Greek", "-o", str(tmp_path), "--lines", "64"])
     assert result.exit_code == 0, result.exception

@@ -1,6 +1,7 @@
 """An open document: its tree, its edits and what is selected in it. Every view follows this."""
 
 import sqlite3
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -30,6 +31,7 @@ from pageloom_desktop.dialogs.base import Dialog
 from pageloom_desktop.services.workspace import Workspace
 
 _CATCHING_UP = 700  # milliseconds between looks at a document that is being read
+_LONGEST_DRAG = 5.0  # seconds
 _NOTHING = (None, None, -1)
 
 
@@ -88,6 +90,7 @@ class Session(QObject):
         self.edition = Edition(empty.assembled([]))
         self.is_loading = False
         self._seen_edits = self.history.position  # how many there were when the latest reading came
+        self._seen_at = time.monotonic()
         self._catch_up = QTimer(self, singleShot=True, interval=_CATCHING_UP)
         self._catch_up.timeout.connect(self._load)
         workspace.filing.changed.connect(self._follow_queue)
@@ -203,7 +206,7 @@ class Session(QObject):
     def _follow_queue(self, entry: int) -> None:
         if entry == self.entry.id and (found := self.workspace.entries.find(entry)):
             if not self._is_superseded:
-                self._seen_edits = self.history.position
+                self._seen_edits, self._seen_at = self.history.position, time.monotonic()
             self.entry = found
             self.entry_changed.emit()
             if _version(found) != self._loaded.version and not self._catch_up.isActive():
@@ -217,9 +220,15 @@ class Session(QObject):
         """Another reading has come, and is not yet on show."""
         return self._loaded.version[0] not in (None, _version(self.entry)[0])
 
+    @property
+    def _is_user_busy(self) -> bool:
+        """Qt can miss the release of a button, so a drag is waited for only so long."""
+        is_dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        return _is_typing() or (is_dragging and time.monotonic() < self._seen_at + _LONGEST_DRAG)
+
     def _load(self) -> None:
         self._catch_up.setInterval(_CATCHING_UP)
-        if self.is_loading or (self._is_superseded and _is_user_editing()):
+        if self.is_loading or (self._is_superseded and self._is_user_busy):
             self._catch_up.start()
             return
         self.is_loading = True
@@ -231,7 +240,7 @@ class Session(QObject):
         self.is_loading = False
         now = self.history.applied, self._options
         assembled = assembled if asked == now else loaded.assembled(*now)
-        if self._is_superseded and (_is_user_editing() or self._takes_back(assembled)):
+        if self._is_superseded and (self._is_user_busy or self._takes_back(assembled)):
             self._catch_up.start()
             return
         self._seen_edits = self.history.position
@@ -258,13 +267,12 @@ class Session(QObject):
         self.trouble.emit(error)
 
 
-def _is_user_editing() -> bool:
-    """A cell or a heading is being typed, a dialog is open, or something is being dragged."""
+def _is_typing() -> bool:
+    """In a cell, a heading or a dialog."""
     focus = QApplication.focusWidget()
     viewport = focus.parentWidget() if focus else None
     is_in_item = viewport is not None and isinstance(viewport.parentWidget(), QAbstractItemView)
-    is_dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
-    return is_in_item or is_dragging or isinstance(QApplication.activeModalWidget(), Dialog)
+    return is_in_item or isinstance(QApplication.activeModalWidget(), Dialog)
 
 
 def _version(entry: Entry) -> tuple[str | None, str | None, int]:

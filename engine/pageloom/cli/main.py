@@ -48,9 +48,12 @@ def main(context: click.Context) -> None:
 @click.option("--convert", "converts", is_flag=True, help="Also write their files, as a drop on it does.")
 def open_window(files: list[Path], converts: bool) -> None:
     """Open the window, and add any files or folders to its queue."""
-    from pageloom_desktop.start import start
+    try:
+        from pageloom_desktop.start import start
 
-    raise SystemExit(start(files, converts))
+        raise SystemExit(start(files, converts))
+    except ImportError as error:  # Qt needs libraries that a server may lack
+        raise click.ClickException(f"the window cannot open ({error}); see docs/install.md") from error
 
 
 @main.command()
