@@ -118,6 +118,9 @@ class Code(Enum):
     LINE_CUT_BY_COLUMN = "A line of text runs across the edge of a column here. Check that it is whole."
     ROW_IS_REST = "This row seems to be the rest of the row above it."
     NAMES_OUTSIDE_TABLE = "These seem to name the table's rows or columns, but were read apart from it."
+    VALUE_OUTSIDE_TABLE = (
+        "This seems to belong to a row of the table beside it, but was read after the table."
+    )
     COLUMNS_SHIFT = "The columns of this part do not match those of the table that it was joined to."
     UNLIKE_RANK = "This is numbered and styled like the heading “{heading}”, but has another level."
     RANK_UNSURE = (

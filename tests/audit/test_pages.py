@@ -7,14 +7,16 @@ import pymupdf
 import pytest
 
 from pageloom.audit.document import audit_document
+from pageloom.audit.order import order_findings
 from pageloom.audit.page import audit_page
+from pageloom.audit.printed import PrintedPage
 from pageloom.document.model.reading import Kind
 from pageloom.document.model.text import Span
 from pageloom.reading.builtin.reader import BuiltinReader
 from pageloom.sources.source import open_source
 from planting import outcomes
 from printing import PROSE, draw_table, photograph, png, read, scanned, write_lines
-from readings import converted, heading, paragraph, structured
+from readings import converted, heading, paged, paragraph, structured, table
 
 ROWS = [
     ["Item", "Crates", "Amount"],
@@ -176,3 +178,26 @@ def test_scanned_headings_of_one_level_and_unlike_sizes_are_a_finding(sizes, exp
         for b in node.blocks
     ]
     assert codes(audit_document(replace(tree, body=tuple(body)))) == expected
+
+
+def order_codes(tmp_path, *blocks):
+    source, _ = opened(order(), tmp_path)
+    return codes(order_findings(PrintedPage(source.visible_page(1), *paged(blocks))))
+
+
+@pytest.mark.parametrize(
+    ("places", "found"), [((1, 2), ["CROSSES_GUTTER"]), ((6, 6), []), ((1, 2, 3, 4, 5), [])]
+)
+def test_a_side_column_is_read_wholly_down_or_wholly_across(tmp_path, places, found):
+    blocks = [paragraph(f"Partner {n}", box=(0.05, 0.2 + n / 10, 0.2, 0.23 + n / 10)) for n in range(6)]
+    for place in reversed(places):
+        blocks.insert(place, paragraph(box=(0.3, 0.1 + place / 10, 0.9, 0.15 + place / 10)))
+    assert order_codes(tmp_path, *blocks) == found
+
+
+@pytest.mark.parametrize(
+    ("left", "top", "found"), [(0.71, 0.235, ["VALUE_OUTSIDE_TABLE"]), (0.85, 0.235, []), (0.71, 0.33, [])]
+)
+def test_a_value_just_beside_a_row_belongs_to_it(tmp_path, left, top, found):
+    stray = paragraph("12.50", box=(left, top, left + 0.05, top + 0.02))
+    assert order_codes(tmp_path, table(ROWS, box=(0.1, 0.2, 0.7, 0.35)), stray) == found

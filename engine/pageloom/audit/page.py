@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pageloom.audit.arithmetic.checking import borne_out
 from pageloom.audit.coverage import ink_findings, word_findings
+from pageloom.audit.order import order_findings
 from pageloom.audit.printed import PrintedPage
 from pageloom.audit.table_geometry import table_findings
 from pageloom.audit.text_geometry import text_findings
@@ -21,7 +22,13 @@ def audit_page(reading: PageReading, view: PageView) -> PageReading:
     try:
         standing = tuple(_unless_borne_out(reading))
         page = PrintedPage(view, reading)
-        found = [*word_findings(page), *ink_findings(page), *text_findings(page), *table_findings(page)]
+        found = [
+            *word_findings(page),
+            *ink_findings(page),
+            *text_findings(page),
+            *table_findings(page),
+            *order_findings(page),
+        ]
     except Exception as error:  # the reading is still worth having, but must not pass as checked
         message = Code.PAGE_UNCHECKED(cause=message_of(error))
         found = [Finding(FindingKind.TEXT_MISSING, message, reading.page.number)]

@@ -676,6 +676,10 @@
         <translation>这些文字似乎是表格的行名或列名，但被识别在表格之外。</translation>
     </message>
     <message>
+        <source>This seems to belong to a row of the table beside it, but was read after the table.</source>
+        <translation>这似乎属于旁边表格的某一行，却排在了表格之后。</translation>
+    </message>
+    <message>
         <source>The columns of this part do not match those of the table that it was joined to.</source>
         <translation>这一部分的列与它所接续的表格不一致。</translation>
     </message>

@@ -202,7 +202,7 @@ def tool_for(assembled: AssembledDocument, finding: Finding) -> tuple[Tool, Box]
         area_of(assembled, finding),
         finding.message.code,
     )
-    if block and code is Code.NAMES_OUTSIDE_TABLE:
+    if block and code in (Code.NAMES_OUTSIDE_TABLE, Code.VALUE_OUTSIDE_TABLE):
         return Tool.MAKE_TABLE, union([block.box, area])
     if block and block.kind in FURNITURE and code is Code.MARGIN_LEFT_OUT:
         return Tool.RESTORE, area
