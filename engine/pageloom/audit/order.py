@@ -1,6 +1,7 @@
 """Blocks whose place in the reading order does not fit their place on the page."""
 
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from pageloom.audit.printed import PrintedPage
@@ -27,9 +28,9 @@ def _broken_side_column(page: PrintedPage, body: list[Block]) -> Iterator[Findin
     narrow = [
         (n, b) for n, b in enumerate(body) if b.text and not b.picture and b.box.width < _WIDEST_SIDE_COLUMN
     ]
-    for _, first in narrow if len(narrow) >= _LEAST_SIDE_BLOCKS else ():
-        column = [(n, b) for n, b in narrow if abs(b.box.left - first.box.left) < _SAME_EDGE]
-        if len(column) < _LEAST_SIDE_BLOCKS or column[0][1] is not first:
+    for edge in _new_edges(block.box.left for _, block in narrow):
+        column = [(n, b) for n, b in narrow if abs(b.box.left - edge) < _SAME_EDGE]
+        if len(column) < _LEAST_SIDE_BLOCKS:
             continue
         box, gaps = union(b.box for _, b in column), [body[m + 1 : n] for (m, _), (n, _) in pairwise(column)]
         intruders = [block for gap in gaps for block in gap]
@@ -38,6 +39,16 @@ def _broken_side_column(page: PrintedPage, body: list[Block]) -> Iterator[Findin
         if is_beside and has_text and 2 * sum(map(bool, gaps)) < len(gaps):
             yield page.doubt(Code.CROSSES_GUTTER, page.place(box), intruders[0])
             return
+
+
+def _new_edges(lefts: Iterable[float]) -> Iterator[float]:
+    """Those near no earlier one. They are few, however many blocks a page has."""
+    seen: list[float] = []
+    for left in lefts:
+        place = bisect(seen, left)
+        if all(abs(other - left) >= _SAME_EDGE for other in seen[max(place - 1, 0) : place + 1]):
+            yield left
+        seen.insert(place, left)
 
 
 def _strays_beside_tables(page: PrintedPage, body: list[Block]) -> Iterator[Finding]:
