@@ -47,6 +47,14 @@ def draw_table(page, rows, xs, y=150, height=22, ruled=True):
             page.insert_text((xs[c] + 6, top + 15), text, fontsize=10, fontname="helv" if r else "hebo")
 
 
+def html_table(rows):
+    return (
+        "<table>"
+        + "".join(f"<tr>{''.join(f'<td>{text}</td>' for text in row)}</tr>" for row in rows)
+        + "</table>"
+    )
+
+
 def photograph(page, dpi=150, clip=None):
     pixmap = page.get_pixmap(dpi=dpi, clip=clip)
     return Image.frombytes("RGB", (pixmap.width, pixmap.height), pixmap.samples)

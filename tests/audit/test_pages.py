@@ -15,7 +15,7 @@ from pageloom.document.model.text import Span
 from pageloom.reading.builtin.reader import BuiltinReader
 from pageloom.sources.source import open_source
 from planting import outcomes
-from printing import PROSE, draw_table, photograph, png, read, scanned, write_lines
+from printing import PROSE, draw_table, html_table, photograph, png, read, scanned, write_lines
 from readings import converted, heading, paged, paragraph, structured, table
 
 ROWS = [
@@ -90,14 +90,6 @@ def test_a_pasted_picture_of_a_table_is_read_as_one_or_doubted(tmp_path):
     page.insert_textbox((72, 240, 520, 340), PROSE, fontname="tiro")
     document = read(pdf, tmp_path)
     assert any(node.table for node in document.walk()) or "FIGURE_OF_TEXT" in codes(document.findings)
-
-
-def html_table(rows):
-    return (
-        "<table>"
-        + "".join(f"<tr>{''.join(f'<td>{text}</td>' for text in row)}</tr>" for row in rows)
-        + "</table>"
-    )
 
 
 def test_a_line_that_another_tool_dropped_is_found_on_import(tmp_path):

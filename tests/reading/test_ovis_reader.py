@@ -18,7 +18,18 @@ from pageloom.reading.ovis.compare.reference_text import ReferenceText
 from pageloom.reading.ovis.parse.dialect import parse_page
 from pageloom.reading.ovis.reader import OvisReader
 from pageloom.reading.ovis.requests.regions import Region, regions_in_need
-from printing import PROSE, draw_table, findings, grid, scanned, tables, texts, typeset, write_lines
+from printing import (
+    PROSE,
+    draw_table,
+    findings,
+    grid,
+    html_table,
+    scanned,
+    tables,
+    texts,
+    typeset,
+    write_lines,
+)
 from readings import block, converted, paged, paragraph, table
 from scripted import ScriptedModel, in_turn
 
@@ -300,14 +311,6 @@ def invoice(rows=INVOICE):
     return pdf
 
 
-def html_of(rows):
-    return (
-        "<table>"
-        + "".join("<tr>" + "".join(f"<td>{c}</td>" for c in row) + "</tr>" for row in rows)
-        + "</table>"
-    )
-
-
 @pytest.mark.parametrize(
     ("is_scan", "rows"),
     [
@@ -317,7 +320,7 @@ def html_of(rows):
     ids=["changed digit", "fused rows"],
 )
 def test_a_table_that_fails_the_audit_gives_way_and_the_rest_of_the_reply_stands(read, is_scan, rows):
-    model = ScriptedModel(in_turn(f"{PROSE}\n\n{html_of(rows)}\n\n{TOTAL}"))
+    model = ScriptedModel(in_turn(f"{PROSE}\n\n{html_table(rows)}\n\n{TOTAL}"))
     document = read(model, scanned(invoice()) if is_scan else invoice())
     assert ([grid(each) for each in tables(document)], findings(document)) == ([INVOICE], ["model_fallback"])
     assert [node.blocks[0].reader.partition("/")[0] for node in document.body] == ["ovis", "builtin", "ovis"]
@@ -342,7 +345,7 @@ def test_on_a_cpu_auto_shows_the_model_what_the_audit_flags(read):
     read(model, invoice(wrong), every_page=False)
     assert model.exchanges == []
     document = read(model, scanned(invoice(wrong)), every_page=False)
-    assert [request.draft for request, _ in model.exchanges] == [html_of(wrong)]
+    assert [request.draft for request, _ in model.exchanges] == [html_table(wrong)]
     assert ([grid(each) for each in tables(document)], findings(document)) == (
         [INVOICE],
         ["readers_disagree"],
@@ -363,5 +366,5 @@ def test_a_table_that_the_model_divides_otherwise_has_a_finding(read):
     rows = [["Name", "Town"], ["Ann", "Leeds"], ["Bob", "York"], ["Cy", "Hull"]]
     fused = [rows[0], ["Ann Bob", "Leeds York"], rows[3]]
     for reply, kinds in ((rows, []), (fused, ["doubtful_structure"])):
-        document = read(ScriptedModel(in_turn(f"{PROSE}\n\n{html_of(reply)}\n\n{TOTAL}")), invoice(rows))
+        document = read(ScriptedModel(in_turn(f"{PROSE}\n\n{html_table(reply)}\n\n{TOTAL}")), invoice(rows))
         assert ([grid(each) for each in tables(document)], findings(document)) == ([reply], kinds)

@@ -132,9 +132,8 @@ def plan_local(files: ModelFiles, needs: Needs, device: str, runtime: str, hardw
             if plan.fits or not on_gpu:  # a CPU that is short of memory is slow, but can swap
                 plans.usable.append(plan)
         plans.reasons.append(Code.ABOUT(subject=_description(name, on_gpu, gpu), cause=reason))
-    plans.usable.sort(
-        key=lambda plan: not plan.is_fast
-    )  # a card that only torch sees beats integrated graphics
+    # A card that only torch sees beats integrated graphics.
+    plans.usable.sort(key=lambda plan: not plan.is_fast)
     return plans
 
 

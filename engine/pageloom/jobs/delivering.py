@@ -12,7 +12,7 @@ from pageloom.document.model.tree import Document
 from pageloom.document.values.findings import options_for
 from pageloom.errors import InputError, InTheWayError, OutputError, PasswordError, SourceMovedError
 from pageloom.export.formats import Rendered, output_paths, render_files
-from pageloom.jobs.files.naming import base_of, is_there, other_bases
+from pageloom.jobs.files.naming import base_of, drop_folder, is_there, other_bases
 from pageloom.jobs.files.publish import publish
 from pageloom.jobs.outcomes import Outcome
 from pageloom.jobs.request import Clash, Request
@@ -21,7 +21,6 @@ from pageloom.library.entry_outputs import record_output
 from pageloom.library.outputs import OutputRecord
 from pageloom.messages import Code
 from pageloom.platform_files import reachable
-from pageloom.sources.files import full_path
 
 
 @dataclass(frozen=True)
@@ -107,5 +106,5 @@ class Delivery:
 
     def _is_further_copy(self, last: Output, exported: Output) -> bool:
         """The file of a drop must not go stale unseen because a copy was exported elsewhere."""
-        dropped = self.entry.auto_export and full_path(self.entry.auto_export.base).parent
+        dropped = drop_folder(self.entry)
         return last.state is OutputState.WRITTEN and dropped == last.path.parent != exported.path.parent

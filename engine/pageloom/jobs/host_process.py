@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import partial
 from itertools import count
 from threading import Event
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from pageloom.errors import CancelledError, ModelError, WorkerError
-from pageloom.jobs.questions import Orders, Served, Work
+from pageloom.jobs.questions import Orders, Result, Served, Work
 from pageloom.jobs.request import PATIENCE
 from pageloom.jobs.workers import Deferred, Patience, Worker
 
@@ -16,8 +16,6 @@ if TYPE_CHECKING:  # a conversion without models need not load them
     from pageloom.inference.backlog import Backlog, Task
     from pageloom.inference.planning import Plan
     from pageloom.inference.protocol import Reply
-
-Result = TypeVar("Result")
 
 _CANCELLING = 5.0  # seconds that a model is given to stop, before its process is ended
 

@@ -67,8 +67,8 @@ class TransformersRuntime(BatchRuntime):
             else:
                 self._processor = transformers.AutoProcessor.from_pretrained(folder, **_LOCAL)
                 self._tokenizer = self._processor.tokenizer
-        # On a CPU, minutes can pass before the first token.
         self._is_unwanted: Callable[[], bool] = lambda: False
+        # On a CPU, minutes can pass before the first token.
         for layers in (each for each in self.model.modules() if isinstance(each, torch.nn.ModuleList)):
             for layer in layers:
                 layer.register_forward_pre_hook(self._before_layer)

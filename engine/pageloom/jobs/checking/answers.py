@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -12,14 +12,14 @@ from rapidfuzz.distance import Levenshtein
 from pageloom.document.model.findings import FindingKind
 from pageloom.document.model.reading import Block, Kind
 from pageloom.document.model.structure import Structure
-from pageloom.document.model.text import plain, squeeze
+from pageloom.document.model.text import DIGITS, plain, squeeze
 from pageloom.messages import Code, Message
 from pageloom.reading.ovis.parse.dialect import parse_page
+from pageloom.structure.popo.titles import parents_of
 from pageloom_resources import MODEL_CHECK
 
 Scores = dict[str, float]  # from 0 to 1, by what was measured
 
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _LATEX_PADDING = re.compile(r"\\(?:left|right|cdot|times|[,;! ])|(?<=\\)d(?=frac)|[\s{}]")
 
 
@@ -53,7 +53,7 @@ class _Contents:
         cells = ((n, cell) for n, piece in pieces if piece.table for cell in piece.table.cells if cell.text)
         return cls(
             squeeze("".join(text for _, text in texts)),
-            Counter((n, number) for n, text in texts for number in _NUMBER.findall(text)),
+            Counter((n, number) for n, text in texts for number in DIGITS.findall(text)),
             {(n, cell.row, cell.column, squeeze(cell.text)) for n, cell in cells},
             _LATEX_PADDING.sub("", formulas),
         )
@@ -80,7 +80,7 @@ def structure_scores(blocks: Sequence[Block], found: Structure, answers: Answers
     questions = {each.code for f in failures if isinstance(each := f.message.parameters["question"], Message)}
     kinds, owners = {b.id: b.kind for b in blocks}, {link.source: link.target for link in found.attachments}
     going_on, continuing = {j.source for j in found.text_joins}, {j.lower for j in found.table_joins}
-    parents, failed = dict(_parents(found)), {finding.block for finding in failures}
+    parents, failed = parents_of(found.heading_levels, set(kinds)), {finding.block for finding in failures}
     return {
         "Headings": fmean(parents.get(named(h)) == named(parent) for h, parent in answers.parents.items()),
         "Paragraph breaks": fmean(
@@ -95,9 +95,3 @@ def structure_scores(blocks: Sequence[Block], found: Structure, answers: Answers
             kinds.get(owners.get(named(words), "")) is kind for words, kind in answers.captions.items()
         ),
     }
-
-
-def _parents(found: Structure) -> Iterable[tuple[str, str | None]]:
-    levels = found.heading_levels
-    for index, own in enumerate(levels):
-        yield own.block, next((o.block for o in reversed(levels[:index]) if o.level < own.level), None)

@@ -44,9 +44,13 @@ def due_outputs(entry: Entry) -> list[Output]:
     return due
 
 
+def drop_folder(entry: Entry) -> Path | None:
+    return full_path(entry.auto_export.base).parent if entry.auto_export else None
+
+
 def dropped_outputs(entry: Entry) -> list[Output]:
     """Those of a drop that are still there and up to date, which a better reading may replace."""
-    folder = entry.auto_export and full_path(entry.auto_export.base).parent
+    folder = drop_folder(entry)
     standing = (old for old in entry.outputs if old.path.parent == folder and _stands(entry, old))
     return [Output(old.format, old.path, old.options) for old in standing]
 

@@ -50,7 +50,7 @@ def decide_titles(context: Context, ruled: Headings, asker: Asker) -> Headings:
         by_rules.keys() & {level.block for level in headings.levels},
         {i.block.id: i.block for i in items},
     )
-    ours, theirs, popos = (_parents(each.levels, common) for each in (headings, ruled, answered))
+    ours, theirs, popos = (parents_of(each.levels, common) for each in (headings, ruled, answered))
     for name, block in blocks.items():
         used, rules, popo = (_place_in_words(block, parents, blocks) for parents in (ours, theirs, popos))
         if sound[name].by == POPO:
@@ -135,7 +135,7 @@ def _passing_audit(
 
 def _restored(levels: Mapping[str, Level], names: Collection[str], ruled: Headings) -> dict[str, Level]:
     """With each of these under the parent that the rules gave it, at whichever level that now is."""
-    restored, parents = dict(levels), _parents(ruled.levels, set(levels))
+    restored, parents = dict(levels), parents_of(ruled.levels, set(levels))
     for name in (name for name in levels if name in names):
         above = parents.get(name)
         while above and restored[above].level == NOT_A_TITLE:
@@ -171,7 +171,7 @@ def _without_gaps(levels: list[Level]) -> list[Level]:
     return closed
 
 
-def _parents(levels: list[Level], eligible: set[str]) -> dict[str, str | None]:
+def parents_of(levels: Sequence[Level], eligible: set[str]) -> dict[str, str | None]:
     path: list[Level] = []
     parents = {}
     for level in levels:
